@@ -278,6 +278,9 @@ importers:
       '@fleet/protocol':
         specifier: workspace:*
         version: link:../protocol
+      diff:
+        specifier: ^8.0.2
+        version: 8.0.4
       smol-toml:
         specifier: 1.9.1
         version: 1.9.1
@@ -330,6 +333,9 @@ importers:
       '@fleet/terminals':
         specifier: workspace:*
         version: link:../terminals
+      diff:
+        specifier: ^8.0.2
+        version: 8.0.4
       get-east-asian-width:
         specifier: ^1.7.0
         version: 1.7.0

@@ -3,6 +3,7 @@ import { fleet } from "../support/cli.js";
 import { journal } from "../support/hooks.js";
 import { fleetOk } from "../support/observer.js";
 import { askingAgent, bash, decisionOf, openRequests, writeConfig } from "../support/requests.js";
+import { standIn } from "../support/stand-in.js";
 import { testHome } from "../support/test-home.js";
 
 const ALLOW = { type: "allow" } as const;
@@ -71,7 +72,7 @@ test("a denial carries its note and never ends the turn; questions and plans get
   const tool_input = { plan: `# Plan\n${"step\n".repeat(5000)}`, planFilePath: "/plans/a.md" };
   const plan = await ask({ tool_name: "ExitPlanMode", tool_input });
   await answer(plan, ALLOW);
-  expect(await plan.decision).toEqual({ behavior: "allow", updatedInput: tool_input });
+  expect(await plan.decision).toMatchObject({ behavior: "allow", updatedInput: tool_input });
 });
 
 test("a request that was answered in the terminal is released in silence, and the next one stays", async () => {
@@ -138,17 +139,68 @@ test("a hook that would hide the prompt waits only in away mode, and a headless 
   expect((await openRequests(observer)).filter(({ answerable }) => answerable)).toMatchObject([{ id: main.id }]);
 });
 
-test("a held hook leaves in silence when its agent dies or the observer goes deaf, and a request is recorded once", async () => {
-  const { observer, agent, ask } = await enabled();
-  const held = await ask(bash("one"));
-  process.kill(observer.pid, "SIGSTOP");
-  expect(decisionOf(await agent.hook("PermissionRequest", bash("two")))).toBeUndefined();
-  expect(await held.decision).toBeUndefined();
-  process.kill(observer.pid, "SIGCONT");
-  const unanswerable = ["Bash: one", "Bash: two"].map((summary) => ({ summary, answerable: false }));
-  await expect.poll(() => openRequests(observer)).toMatchObject(unanswerable);
+const planning = { tool_name: "ExitPlanMode", tool_input: { plan: "# Plan" }, permission_mode: "plan" };
+const modeOf = async ({ decision }) => (await decision).updatedPermissions[0].mode;
 
-  const orphan = await ask(bash("three"));
-  await agent.kill();
-  expect(await orphan.decision).toBeUndefined();
+test.each([
+  [[], "default"],
+  [["acceptEdits", "default"], "default"],
+  [["default", "acceptEdits"], "acceptEdits"],
+  [["auto"], "auto"],
+])("after turns in %j, an approved plan goes on in %s, and says so", async (earlier, mode) => {
+  const { scratch, agent, ask } = await enabled();
+  for (const permission_mode of earlier) {
+    await agent.fire("UserPromptSubmit", { prompt: permission_mode, permission_mode });
+    await agent.fire("Stop", { permission_mode });
+  }
+  // Shift-Tab passes this mode on its way to plan mode.
+  await agent.fire("Notification", { notification_type: "idle_prompt", permission_mode: "acceptEdits" });
+  await agent.fire("UserPromptSubmit", { prompt: "Plan it", permission_mode: "plan" });
+  const plan = await ask(planning);
+  expect(await fleetOk(scratch, ["show", "shop"])).toMatch(new RegExp(`--mode ${mode} .*\\(default\\)`));
+  expect((await fleet(scratch, ["allow", plan.id])).stderr).toContain(`goes on in mode ${mode}`);
+  expect(await modeOf(plan)).toBe(mode);
+});
+
+test("--mode takes one of the plan's modes, and nothing else", async () => {
+  const { scratch, answer, ask } = await enabled();
+  const [plan, command] = [await ask(planning), await ask(bash("ls"))];
+  expect(await fleet(scratch, ["allow", plan.id, "--mode", "bypassPermissions"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Choose one of default (manually approve edits), acceptEdits"),
+  });
+  await expect(answer(plan, { ...ALLOW, mode: "auto" })).rejects.toThrow('offers no mode "auto"');
+  await expect(answer(command, { ...ALLOW, mode: "default" })).rejects.toThrow("offers no mode");
+  await fleetOk(scratch, ["allow", plan.id, "--mode", "acceptEdits"]);
+  expect(await modeOf(plan)).toBe("acceptEdits");
+});
+
+test("each request that takes no answer says why, and what would make it take one", async () => {
+  const { scratch, observer, agent, answer } = await enabled();
+  const asking = { event: "Request", request_kind: "permission", ...bash("ls") };
+  await agent.hook("PermissionRequest", { ...bash("ls"), session_id: "sub", agent_id: "helper" });
+  await agent.hook("PermissionRequest", { ...bash("ls"), session_id: "run" }, { CLAUDE_CODE_ENTRYPOINT: "sdk-cli" });
+  await agent.hook("Elicitation", { session_id: "form", message: "Your name?" });
+  await standIn(scratch, "codex").hook("PermissionRequest", { ...bash("ls"), session_id: "bare" });
+  await observer.send({ ...asking, tool: "claude", session_id: "told" }, { ...asking, tool: "pi", session_id: "pi" });
+  await observer.call("ingest", { tool: "claude", host: "box", payload: { ...asking, session_id: "far" } });
+
+  const refusals = {};
+  for (const request of await openRequests(observer)) {
+    const { sessionId, requests } = await observer.call("show", { session: request.session });
+    const { message, hint } = await answer(request, ALLOW).catch((error) => error);
+    expect(`${message} ${hint}`).toBe(requests[0].refusal);
+    refusals[sessionId] = requests[0].refusal;
+  }
+  expect(refusals).toEqual({
+    sub: expect.stringMatching(/hides its own prompt.*fleet away on/),
+    run: expect.stringMatching(/no terminal.*away\.headless true/),
+    form: expect.stringMatching(/this kind of dialog.*its terminal/),
+    bare: expect.stringMatching(/only into tmux.*fleet away on/),
+    told: expect.stringMatching(/fleet\.sock.*fleet hooks install/),
+    pi: expect.stringMatching(/Pi gives fleet no way.*its terminal/),
+    far: expect.stringMatching(/over HTTP.*fleet host add/),
+  });
+  await observer.kill();
+  expect(await fleetOk(scratch, ["show", "claude:sub"])).toMatch(/No observer runs.*fleet observer start/);
 });

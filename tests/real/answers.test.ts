@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fleet } from "../support/cli.js";
-import { fleetOk } from "../support/observer.js";
+import { fleetOk, startObserver } from "../support/observer.js";
 import { openRequests, writeConfig } from "../support/requests.js";
 import { openTerminal } from "../support/terminal.js";
 import { until } from "../support/until.js";
@@ -72,7 +72,7 @@ describe.each([
     await held();
     expect(hookProcesses(scratch)).not.toEqual([]);
     await observer.kill();
-    await noHookLeft();
+    if (away) await noHookLeft();
     await agent.waitForDialog("permission");
     expect(made("orphaned")).toBe(false);
     await agent.approve();
@@ -80,6 +80,22 @@ describe.each([
     expect(made("orphaned")).toBe(true);
     await noHookLeft();
   });
+});
+
+test("Claude: a request from before the observer, and across its restart, is answered in fleet", async () => {
+  const { scratch, observer, agent, run, made, noHookLeft } = await answering(claude);
+  await observer.kill();
+  await agent.prompt(PROMPT, touching("outlived"));
+  await agent.waitForDialog("permission");
+  const attachedTo = (next) =>
+    until("the hook to attach", async () => (await openRequests(next)).find(({ by }) => by === "hook"));
+  const { id } = await attachedTo(await startObserver(scratch));
+  await run("observer", "stop");
+  await attachedTo(await startObserver(scratch));
+  await run("allow", id);
+  await agent.pane.waitFor("Finished with outlived.");
+  expect(made("outlived")).toBe(true);
+  await noHookLeft();
 });
 
 test("Claude: the terminal answers first, and a late denial is refused while the command runs on", async () => {

@@ -14,6 +14,8 @@ async function watching() {
   const lookThenPress = async (shown: string | RegExp, key: string) => {
     await terminal.waitFor(shown);
     await pause(600);
+    // Another key comes first, since the same one twice in a row could be held down.
+    terminal.press(KEYS.right);
     terminal.press(key);
   };
   return { ...parts, scratch, terminal, lookThenPress };
@@ -28,8 +30,8 @@ test("y allows the request on screen, but not one that has only just taken its p
   await lookThenPress(/ {2}echo first/, "\x1b[200~y\x1b[201~");
   await lookThenPress(/ {2}echo first/, "y");
   await terminal.waitFor(/ {2}echo second/);
-  terminal.press("y");
-  await terminal.waitFor("only just appeared");
+  terminal.press(`${KEYS.right}y`);
+  expect(await terminal.waitFor("only just appeared")).not.toContain("Approval sent");
   expect(await first.decision).toEqual({ behavior: "allow" });
   expect(await openRequests(observer)).toMatchObject([{ sent: "allow" }, { sent: null }]);
 
@@ -52,13 +54,14 @@ test("a command is shown in full, hidden characters marked, before it can be all
 });
 
 test("an edit is a diff, and questions take options, several options and free text", async () => {
-  const { terminal, ask, lookThenPress } = await watching();
+  const { scratch, terminal, ask, lookThenPress } = await watching();
+  scratch.write("a.ts", "a\nb\n");
   const edit = await ask({
     tool_name: "Edit",
-    tool_input: { file_path: "/projects/shop/a.ts", old_string: "a\nb", new_string: "a\nc" },
+    tool_input: { file_path: scratch.path("a.ts"), old_string: "a\nb", new_string: "a\nc" },
   });
   await lookThenPress("y allow once", " ");
-  await lookThenPress(/a\.ts\n +1 added, 1 removed\n +a\n +-b\n +\+c/, "n");
+  await lookThenPress(/a\.ts .*1 added, 1 removed\n +1 +a\n +2 -b\n +2 \+c/, "n");
   expect(await edit.decision).toMatchObject({ behavior: "deny" });
   await edit.finish();
 
@@ -100,4 +103,59 @@ test("Enter never approves, and a turns away mode on and off", async () => {
   terminal.press("a");
   expect(await request.decision).toBeUndefined();
   await terminal.waitFor((screen) => !screen.includes("AWAY") && !screen.includes("y allow once"));
+});
+
+/** Sends a key as a keyboard does while it is held: once, again after the delay, and then 25 times a second. */
+async function holdDown(terminal, key: string, delay: number) {
+  terminal.press(key);
+  await pause(delay);
+  for (let count = 0; count < 25; count++, await pause(40)) terminal.press(key);
+  terminal.press("?");
+  await terminal.waitFor("Keys");
+}
+
+test.each([660, 2000])("a y that is held, with a repeat delay of %i ms, allows one request", async (delay) => {
+  const { observer, terminal, ask, lookThenPress } = await watching();
+  await ask(bash("npm test"));
+  await ask(bash("git push --force"));
+  await lookThenPress(/ {2}npm test[\s\S]*y allow once/, "");
+  await holdDown(terminal, "y", delay);
+  expect(await openRequests(observer)).toMatchObject([{ sent: "allow" }, { sent: null }]);
+});
+
+test("a y that is held doesn't allow a long command, and a held Enter sends no answers", async () => {
+  const { observer, terminal, ask, lookThenPress } = await watching();
+  const long = await ask(bash("echo step\n".repeat(25)));
+  await lookThenPress("more lines: Space", "");
+  await holdDown(terminal, "y", 600);
+  expect(await openRequests(observer)).toMatchObject([{ sent: null }]);
+
+  await long.finish();
+  terminal.press("?");
+  const questions = ["One?", "Two?"].map((question) => ({ question, options: [{ label: "Yes" }] }));
+  await ask({ tool_name: "AskUserQuestion", tool_input: { questions } });
+  await lookThenPress("y answer", "y");
+  await terminal.waitFor("QUESTION 1 of 2");
+  await holdDown(terminal, KEYS.enter, 600);
+  expect(await openRequests(observer)).toMatchObject([{ kind: "question", sent: null }]);
+});
+
+test("a plan's approval names its mode, M chooses another, and the notice goes with the request", async () => {
+  const { terminal, ask, lookThenPress } = await watching();
+  const plan = await ask({ tool_name: "ExitPlanMode", tool_input: { plan: "# Tidy up" } });
+  await lookThenPress("y approve, then manually approve edits", "M");
+  await lookThenPress("y approve, then auto-accept edits", "y");
+  expect((await plan.decision).updatedPermissions).toMatchObject([{ mode: "acceptEdits" }]);
+  await terminal.waitFor("Approval sent.");
+  await ask(bash("rm notes"));
+  expect(await terminal.waitFor(/ {2}rm notes/)).not.toContain("Approval sent.");
+});
+
+test("a file that changes while its request is on screen is shown anew", async () => {
+  const { scratch, terminal, ask, lookThenPress } = await watching();
+  const request = await ask({ tool_name: "Write", tool_input: { file_path: scratch.path("a"), content: "new\n" } });
+  await terminal.waitFor(/creates ~\/a .*1 added, 0 removed/);
+  scratch.write("a", "mine\n");
+  await lookThenPress(/replaces ~\/a .*1 added, 1 removed\n +1 -mine/, "y");
+  expect(await request.decision).toEqual({ behavior: "allow" });
 });

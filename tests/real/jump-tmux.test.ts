@@ -145,5 +145,18 @@ test("a message reaches every client as it was written", async () => {
     await showInTmux(server.socket, text);
     for (const client of [screen, second]) await expect.poll(() => client.text().split("\n").at(-1)).toBe(text);
   }
-  await expect(showInTmux(scratch.path("no-server"), "text")).resolves.toBe(false);
+  await expect(showInTmux(scratch.path("no-server"), "text")).resolves.toBe("unattached");
+});
+
+test("panes go on drawing under a message, and the status line comes back as it was", async () => {
+  const { server, screen } = await attachedTmux();
+  const options = () => server.command("show-options", "-t", server.clientPanes());
+  const before = options();
+  await showInTmux(server.socket, "first message");
+  await showInTmux(server.socket, "second message");
+  await screen.waitFor("second message");
+  server.command("send-keys", "-t", server.clientPanes(), "echo drawn-$((6*7))", "Enter");
+  await screen.waitFor(/drawn-42[\s\S]*second message/);
+  await screen.until("the message to go", () => !screen.shows("message"));
+  expect(options()).toBe(before);
 });

@@ -108,8 +108,10 @@ test("each kind of request is shown whole and as text, and gets the answer that 
   for (const shown of ["outside the project", "+port = 443", "2. Test it."]) await sees(shown);
   await button("Approve").tap({ trial: true });
   await picture("edit-and-plan");
+  expect(await page.getByRole("radio", { name: "manually approve edits" }).isChecked()).toBe(true);
+  await page.getByRole("radio", { name: "auto-accept edits" }).tap();
   await tap("Approve");
-  expect(await plan.decision).toMatchObject({ behavior: "allow" });
+  expect(await plan.decision).toMatchObject({ behavior: "allow", updatedPermissions: [{ mode: "acceptEdits" }] });
   await sees("Approval sent.");
   await tap("Deny");
   expect(await edit.decision).toMatchObject({ behavior: "deny" });
@@ -122,6 +124,40 @@ test("each kind of request is shown whole and as text, and gets the answer that 
   await page.getByRole("switch", { name: "Away" }).tap();
   await expect.poll(async () => (await observer.call("status", {})).away).toBe(true);
   expect(faults).toEqual([]);
+}, 240_000);
+
+test("each request and each screen starts at its top, and a file is shown as it is now", async () => {
+  const { scratch, observer, ask, page, button, tap, open, sees, picture } = await asking();
+  await observer.send(...crowd(30).map((event) => ({ ...event, session_id: `other-${event.session_id}` })));
+  const long = (word: string) => ask(bash(`echo ${word}\n`.repeat(150)));
+  const topOf = async (text: string) => (await page.locator("pre", { hasText: text }).boundingBox()).y;
+  const first = await long("first");
+  await open("shop");
+  await tap("Allow once");
+  expect(await first.decision).toEqual({ behavior: "allow" });
+  const second = await long("second");
+  await sees("echo second");
+  await first.finish();
+  await page.getByText("Approval sent.").waitFor({ state: "detached" });
+  expect(await topOf("echo second")).toBeGreaterThan(0);
+  expect((await button("Allow once").boundingBox()).y).toBeGreaterThan(page.viewportSize().height);
+  await tap("Deny");
+  await second.finish();
+
+  scratch.write("notes", "old\n".repeat(150));
+  const write = await ask({ tool_name: "Write", tool_input: { file_path: scratch.path("notes"), content: "new\n" } });
+  await sees("1 added, 150 removed");
+  await picture("overwrite");
+  await button("Allow once").tap({ trial: true });
+  scratch.write("notes", "old\n".repeat(160));
+  await sees("1 added, 160 removed");
+  expect(await topOf("160 -old")).toBeGreaterThan(0);
+  await tap("Allow once");
+  expect(await write.decision).toEqual({ behavior: "allow" });
+
+  await page.goBack();
+  await sees("Needs you");
+  expect(await page.evaluate(() => scrollY)).toBe(0);
 }, 240_000);
 
 test("it takes no answer while out of date, comes back by itself, and says what to do about an old link", async () => {

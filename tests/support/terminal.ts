@@ -9,7 +9,15 @@ import { screenSvg } from "./screen-svg.js";
 import { until } from "./until.js";
 import { wholeFrames } from "./whole-frames.js";
 
-export const KEYS = { enter: "\r", escape: "\x1b", tab: "\t", up: "\x1b[A", down: "\x1b[B", ctrlC: "\x03" };
+export const KEYS = {
+  enter: "\r",
+  escape: "\x1b",
+  tab: "\t",
+  up: "\x1b[A",
+  down: "\x1b[B",
+  right: "\x1b[C",
+  ctrlC: "\x03",
+};
 
 export interface TerminalOptions {
   columns?: number;

@@ -1,6 +1,7 @@
 import { readUserFile } from "@fleet/hook-client/internal";
 import { type Connection, connectToObserver } from "@fleet/observer-core/client";
-import { type Answer, ConfigFile, FleetError, type Question } from "@fleet/protocol";
+import { type Answer, ConfigFile, FleetError, printable, type Question } from "@fleet/protocol";
+import { checkMode, type OpenRequest } from "@fleet/protocol/internal";
 import { paths } from "./context.js";
 import { connectOrStart } from "./running-observer.js";
 import { selectSession } from "./select.js";
@@ -15,7 +16,7 @@ function checkEnabled(): void {
   });
 }
 
-async function findRequest(connection: Connection, id: string): Promise<{ session: string; questions: Question[] }> {
+async function findRequest(connection: Connection, id: string): Promise<{ session: string; open?: OpenRequest }> {
   const sessions = (await connection.call("list", {})).filter(({ requests }) =>
     requests.some((request) => request.id === id),
   );
@@ -28,7 +29,7 @@ async function findRequest(connection: Connection, id: string): Promise<{ sessio
   if (sessions.length > 1)
     throw new FleetError(`Several sessions claim the request ${id}.`, { hint: "Answer it in the dashboard." });
   const { requests } = await connection.call("show", { session: session.id });
-  return { session: session.id, questions: requests.find((request) => request.id === id)?.detail?.questions ?? [] };
+  return { session: session.id, open: requests.find((request) => request.id === id) };
 }
 
 export async function answerRequest(request: string, answerFor: (questions: Question[]) => Answer): Promise<void> {
@@ -40,13 +41,12 @@ export async function answerRequest(request: string, answerFor: (questions: Ques
       exitCode: 3,
     });
   try {
-    const { session, questions } = await findRequest(connection, request);
-    await connection.call(
-      "answer",
-      { session, request, answer: answerFor(questions), from: "command" },
-      ACT_DEADLINE_MS,
-    );
-    console.error("Sent.");
+    const { session, open } = await findRequest(connection, request);
+    const answer = answerFor(open?.detail?.questions ?? []);
+    if (answer.type === "allow" && open?.answerable) checkMode(answer.mode, open.modes);
+    await connection.call("answer", { session, request, answer, from: "command" }, ACT_DEADLINE_MS);
+    const mode = answer.type === "allow" && open?.modes?.find(({ id }) => id === (answer.mode ?? id));
+    console.error(mode ? printable(`Sent. It goes on in mode ${mode.id}: ${mode.label}.`) : "Sent.");
   } finally {
     connection.close();
   }

@@ -5,7 +5,7 @@ import { adapters, paths, place } from "./context.js";
 
 export interface SessionSource {
   sessions: Session[];
-  detail(id: string): SessionDetail | undefined | Promise<SessionDetail>;
+  detail(id: string): Promise<SessionDetail | undefined>;
 }
 
 /** Reads from the observer if one answers, and from fleet's files otherwise. It never starts one. */
@@ -16,7 +16,8 @@ export async function withSessions<T>(use: (source: SessionSource) => T | Promis
     if (connection && sessions)
       return await use({ sessions, detail: (session) => connection.call("show", { session }) });
     const { readSessions } = await import("@fleet/observer-core");
-    return await use(await readSessions({ paths, adapters, place }));
+    const reading = await readSessions({ paths, adapters, place });
+    return await use({ sessions: reading.sessions, detail: reading.detailWithEffects });
   } finally {
     connection?.close();
   }

@@ -1,7 +1,8 @@
-import type { EventInput, RequestDetail } from "@fleet/protocol";
+import type { EventInput, FileChange, RequestDetail } from "@fleet/protocol";
 import type { Answers } from "./answers.js";
 import type { Evidence } from "./evidence.js";
 import type { ExtensionSetup } from "./extension.js";
+import type { EditedText } from "./file-changes.js";
 import type { HookSetup } from "./hook-setup.js";
 import type { Launcher } from "./launch.js";
 
@@ -46,6 +47,8 @@ export interface Adapter {
   summarize?(toolName: string, input: unknown): string;
   /** A tool call in full, for the user who has to approve it. */
   describe?(toolName: string, input: unknown): Partial<RequestDetail> | undefined;
+  /** What an `edit` that `describe` named makes of the file's text. Undefined if it doesn't fit that text. */
+  applyEdit?(change: FileChange, text: string): EditedText | undefined;
   /** What a process with these arguments is to this agent. Undefined for any other program. */
   processRole?(argv: readonly string[]): ProcessRole | undefined;
   /** For a program that starts itself again with the same arguments: a variable that only the second process has. */

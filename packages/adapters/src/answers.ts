@@ -1,13 +1,20 @@
-import type { Answer, AnswerForm, FleetEvent } from "@fleet/protocol";
+import type { Answer, AnswerForm, FleetEvent, Mode } from "@fleet/protocol";
 import type { Json } from "./hook-setup.js";
 
 /** For an agent whose request hook can decide. The event is the one with `role: "request"`. */
 export interface HookAnswers {
   /** Whether the agent keeps its own dialog back while the hook waits. Such a request is held only in away mode. */
   hidesPrompt(request: FleetEvent): boolean;
+  /** Set it where `hidesPrompt` is always true. With no observer, the hook then starts no process that the agent waits for. */
+  alwaysHidesPrompt?: boolean;
   /** The answers that this request takes. */
   forms(request: FleetEvent): AnswerForm[];
-  /** What the hook prints. */
+  /**
+   * The modes that may follow its approval, the default first. `used` has the permission modes other than `plan` that
+   * the session has worked in, the latest last.
+   */
+  modes?(request: FleetEvent, used: readonly string[]): Mode[];
+  /** What the hook prints. An approval names its mode wherever there are `modes`. */
   output(answer: Answer, request: FleetEvent): Json;
 }
 
@@ -69,10 +76,10 @@ export interface Answers {
 const DEFAULT_NOTE = "The user denied this.";
 
 /** The reply to a `PermissionRequest` hook, in the shape that several agents share. It never ends the turn. */
-export function permissionOutput(answer: Answer, updatedInput?: Json): Json {
+export function permissionOutput(answer: Answer, withApproval: Record<string, Json> = {}): Json {
   const decision: Json =
     answer.type === "deny"
       ? { behavior: "deny", message: answer.note || DEFAULT_NOTE }
-      : { behavior: "allow", ...(updatedInput === undefined ? {} : { updatedInput }) };
+      : { behavior: "allow", ...withApproval };
   return { hookSpecificOutput: { hookEventName: "PermissionRequest", decision } };
 }

@@ -26,6 +26,7 @@ const Definition = z.object({
   recognizes: method.optional(),
   summarize: method.optional(),
   describe: method.optional(),
+  applyEdit: method.optional(),
   processRole: method.optional(),
   evidence: z
     .object({
@@ -37,7 +38,7 @@ const Definition = z.object({
     .optional(),
   answers: z
     .object({
-      hook: z.object({ hidesPrompt: method, forms: method, output: method }),
+      hook: z.object({ hidesPrompt: method, forms: method, modes: method.optional(), output: method }),
       keys: z.object({ dialog: method }),
       reply: z.object({ input: method, foldedPaste: z.instanceof(RegExp), command: z.instanceof(RegExp) }),
     })

@@ -11,5 +11,6 @@ export type {
   TranscriptSource,
 } from "./evidence.js";
 export type { ExtensionSetup } from "./extension.js";
+export type { EditedText } from "./file-changes.js";
 export type { HookEvent, HookSetup, InstalledHooks, Json, UserStep } from "./hook-setup.js";
 export type { Launcher, LaunchInput, LaunchRecipe } from "./launch.js";

@@ -27,8 +27,8 @@ test.each([
     { questions: [{ options: [{ label: "Red" }, { label: "Blue" }] }] },
   ],
   ["exit-plan-mode-terminal", "plan", "Plan", { text: "# Plan\n\n1. Add a file.\n" }],
-  ["mcp-elicitation", "input", "Your name?", { text: "Your name?" }],
-  ["background-shell", "permission", expect.any(String), { text: expect.stringContaining("run_in_background") }],
+  ["mcp-elicitation", "input", "Your name?", { text: "The MCP server demo asks:\nYour name?\n- name" }],
+  ["background-shell", "permission", expect.any(String), { text: "It runs in the background." }],
 ])("the request in %s", (name, kind, summary, detail) => {
   expect(requests(name)).toMatchObject([{ kind, summary, detail }]);
 });
@@ -36,7 +36,7 @@ test.each([
 test("file tools are summarised by path, and an edit is described as a diff", () => {
   expect(calls("file-tools")).toEqual(["Write", "Edit", "Read"].map((tool) => `${tool} /home/user/project/note.txt`));
   const edit = { file_path: "a", old_string: "1\n2\n3", new_string: "1\ntwo\n3" };
-  expect(claude.describe("Edit", edit)).toEqual({ path: "a", diff: " 1\n-2\n+two\n 3" });
+  expect(claude.describe("Edit", edit)).toMatchObject({ path: "a", diff: " 1\n-2\n+two\n 3" });
 });
 
 test("failures have their causes", () => {

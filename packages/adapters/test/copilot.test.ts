@@ -20,8 +20,8 @@ test.each([
 
 test.each([
   ["permission-approve", "permission", "Bash: touch approved.txt", { command: "touch approved.txt" }],
-  ["edit", "permission", "Edit /home/user/project/note.txt", undefined],
-  ["question", "question", "Which colour?", { text: "Which colour?" }],
+  ["edit", "permission", "Edit /home/user/project/note.txt", { path: "/home/user/project/note.txt" }],
+  ["question", "question", "Which colour?", { text: "Which colour?\n- Colour: red, blue" }],
   ["plan-approval", "plan", "Add a note file.", { text: "Add a note file." }],
 ])("the request in %s", (name, kind, summary, detail) => {
   expect(requests(name)).toMatchObject([{ kind, summary, detail }]);

@@ -9,7 +9,7 @@ import { alertOf, FRESH_MS, isWanted, type Need } from "./alerts/need.js";
 import { notifySettings } from "./alerts/settings.js";
 import { newNeed } from "./alerts/unobserved.js";
 import { type CollectorOptions, collectorLock, observerLock, openCollector } from "./collector.js";
-import { hold } from "./hold.js";
+import { hold } from "./hold/index.js";
 import { passedVariables } from "./launcher.js";
 import { ensureHome, type FleetPaths, pathsAt } from "./paths.js";
 import { removeOldSessionFiles, updateSessionFiles } from "./session-files.js";
@@ -81,13 +81,14 @@ async function holdAndPrint(
   const variables = passedVariables([adapter]).flatMap((name) =>
     process.env[name] ? [[name, process.env[name]]] : [],
   );
-  const output = await hold(paths, {
+  const header = {
     tool: adapter.name,
     event,
     ppid: agent || null,
     pid: process.pid,
     env: Object.fromEntries(variables),
-  });
+  };
+  const output = await hold(paths, adapter, header, () => Promise.allSettled([collectAndAlert(paths, [adapter])]));
   if (output) await new Promise((resolve) => process.stdout.write(output, resolve));
 }
 

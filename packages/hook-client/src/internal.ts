@@ -34,6 +34,7 @@ export {
 } from "./session-files.js";
 export { decodeUtf8, lineAt, MEND_THE_LINE, parseStrictly, SAVE_AS_UTF8, utf16Encoding } from "./system/edited-json.js";
 export {
+  changedAt,
   errorCode,
   jsonLines,
   listFolder,

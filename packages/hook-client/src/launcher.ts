@@ -38,10 +38,11 @@ const headerFields = (adapters: readonly Adapter[]): string =>
     .map((name) => `"${name}=$${name}"`)
     .join(" ");
 
-const holdRules = ({ name: tool, hooks, answers }: Adapter): string[] =>
-  (hooks?.events ?? []).flatMap(({ name, role }) =>
-    answers?.hook && role === "request" ? `  ${tool}:${name}) hold && exit 0 ;;` : [],
-  );
+function holdRules({ name: tool, hooks, answers }: Adapter): string[] {
+  if (!answers?.hook) return [];
+  const rule = `${answers.hook.alwaysHidesPrompt ? "observed && " : ""}hold && wake && exit 0`;
+  return (hooks?.events ?? []).flatMap(({ name, role }) => (role === "request" ? `  ${tool}:${name}) ${rule} ;;` : []));
+}
 
 function wakeRule(tool: string, { name, role, asksWith }: HookEvent): string[] {
   if (role) return [`  ${tool}:${name}) wake ;;`];
@@ -105,7 +106,6 @@ wake() {
 
 # A request that fleet may answer goes straight to a client. One that can't start leaves the input to be recorded.
 hold() {
-  observed || return
   unset NODE_OPTIONS
   [ -x "$node" ] || node=node
   "$node" "$home/hooks/clients/$tool.cjs" hold "$home" "$event" "$agent"

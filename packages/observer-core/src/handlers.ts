@@ -4,6 +4,7 @@ import { abridge, readSkipped, reportsFromAfar } from "@fleet/hook-client/intern
 import { type ConfigFile, FleetError, type Origin } from "@fleet/protocol";
 import type { Alerts } from "./alerts/alerter.js";
 import type { Desk } from "./answers/desk.js";
+import type { Effects } from "./effects/index.js";
 import type { Faults } from "./faults.js";
 import type { Hosts } from "./hosts/index.js";
 import type { Ledger } from "./ledger.js";
@@ -20,6 +21,7 @@ interface Parts {
   faults: Faults;
   alerts: Alerts;
   desk: Desk;
+  effects: Effects;
   hosts: Hosts;
   config(): ConfigFile;
   reload(): Promise<void>;
@@ -34,6 +36,7 @@ export function createHandlers({
   faults,
   alerts,
   desk,
+  effects,
   hosts,
   reload,
   config,
@@ -83,7 +86,7 @@ export function createHandlers({
       await catchUp();
       return board.list();
     },
-    show: ({ session }) => board.detail(recordOf(session)),
+    show: ({ session }) => effects.detail(recordOf(session)),
     subscribe({ topics }, socket) {
       const subscription = bus.subscribe({ topics, send: (line) => socket.write(line) });
       socket.on("drain", subscription.resume).on("close", subscription.cancel);

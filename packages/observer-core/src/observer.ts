@@ -5,6 +5,7 @@ import { ensureHome } from "@fleet/hook-client/internal";
 import { startAlerts } from "./alerts/alerter.js";
 import { Desk } from "./answers/desk.js";
 import { liveConfig } from "./config.js";
+import { Effects } from "./effects/index.js";
 import { openEvidence } from "./evidence/index.js";
 import { Faults } from "./faults.js";
 import { createHandlers } from "./handlers.js";
@@ -60,7 +61,8 @@ export async function startObserver({
     collect()
       .then(() => evidence.refresh(session))
       .then(collect);
-  const desk = new Desk({ adapters, ledger, config, refresh });
+  const effects = new Effects(ledger.board, adapters, place.home, (session) => ledger.publish(session));
+  const desk = new Desk({ adapters, ledger, effects, config, refresh });
   const hosts = new Hosts(paths, ledger, faults);
   let reloading = Promise.resolve();
   /** One at a time. It throws what the services threw, besides keeping it as a fault. */
@@ -70,7 +72,19 @@ export async function startObserver({
     reloading = faults.contain("services", () => synced);
     return synced;
   }
-  const local = createHandlers({ hosts, reload, paths, adapters, version, ledger, faults, alerts, desk, config });
+  const local = createHandlers({
+    hosts,
+    reload,
+    paths,
+    adapters,
+    version,
+    ledger,
+    faults,
+    alerts,
+    desk,
+    effects,
+    config,
+  });
   const handlers = hosts.extend(local);
   const sink: ReportSink = {
     record: (reports) => faults.contain("journal", () => ledger.record(reports)),
@@ -120,6 +134,7 @@ export async function startObserver({
     if (!inbox.renew()) faults.contain("home", () => ensureHome(paths));
     collect();
     if (count > 0) evidence.pass(count);
+    faults.contain("files of requests", () => effects.recheck());
     alerts.remind(Date.now());
     faults.contain("journal", () => ledger.flush());
     if (count % TICKS_PER_TIDY === 0) faults.contain("snapshot", () => ledger.tidy(Date.now()));

@@ -1,13 +1,18 @@
 import { type Report, readInbox } from "@fleet/hook-client/internal";
 import type { Session, SessionDetail } from "@fleet/protocol";
+import { HOOK } from "./answers/refusals.js";
 import type { Board, Change } from "./board.js";
+import { Effects } from "./effects/index.js";
 import { openEvidence } from "./evidence/index.js";
 import type { ObserverOptions } from "./observer.js";
 import { legacyReports, restoreBoard } from "./restore.js";
+import { NO_OFFER } from "./state/view.js";
 
 export interface Reading {
   sessions: Session[];
   detail(id: string): SessionDetail | undefined;
+  /** The same with each request's `effect`, for which its files are read. */
+  detailWithEffects(id: string): Promise<SessionDetail | undefined>;
 }
 
 export type Sources = Pick<ObserverOptions, "paths" | "adapters" | "place">;
@@ -48,11 +53,17 @@ export async function readSessions(sources: Sources): Promise<Reading> {
   const board = restoreBoard(sources.paths, (entry) => waiting.delete(entry.id));
   await foldUnjournalled(sources, board, waiting.values());
   board.expire(Date.now());
+  board.offerOf = (_, { sent }) => (sent ? NO_OFFER : { ...NO_OFFER, refusal: HOOK.noObserver });
+  const effects = new Effects(board, sources.adapters, sources.place.home);
   return {
     sessions: board.list(),
     detail(id) {
       const found = board.records.get(id);
       return found && board.detail(found);
+    },
+    async detailWithEffects(id) {
+      const found = board.records.get(id);
+      return found && effects.detail(found);
     },
   };
 }

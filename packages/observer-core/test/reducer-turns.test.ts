@@ -5,10 +5,12 @@ import {
   by,
   call,
   clockAt,
+  exit,
   fail,
   finish,
   from,
   info,
+  inProcess,
   interrupt,
   notify,
   play,
@@ -248,4 +250,22 @@ describe("a subagent", () => {
       [result("x"), "active"],
     );
   });
+});
+
+test.each([
+  ["runs", call("ls")],
+  ["is interrupted", interrupt()],
+  ["fails", fail("api")],
+  ["is killed", exit(7)],
+  ["ends with no words", stop()],
+])("a turn that %s doesn't show the answer of the turn before", (_, end) => {
+  const said = stop({ last_assistant_message: "All tests pass." });
+  const { session } = play(prompt("Test", inProcess(7)), said, prompt("Deploy"), end);
+  expect(session.lastMessage).toBeNull();
+  expect(session.turns.map(({ message }) => message)).toEqual(["All tests pass.", null]);
+});
+
+test("a compaction, which is no turn, leaves the last answer in place", () => {
+  const said = stop({ last_assistant_message: "All tests pass." });
+  expect(play(prompt("Test"), said, status("working"), status("idle")).session.lastMessage).toBe("All tests pass.");
 });

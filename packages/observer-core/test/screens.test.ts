@@ -27,8 +27,10 @@ function withRows(screen, mark: string, ...added: string[]) {
 }
 
 const request = (command: string, id = "r1") => ({ id, kind: "permission", sent: null, detail: { command } });
-const verdict = (tool: string, screen, command: string, ...others) =>
-  dialogOf(request(command), [request(command), ...others], answersOf(tool).keys, screen);
+function verdict(tool: string, screen, command: string, ...others) {
+  const dialog = dialogOf(request(command), [request(command), ...others], answersOf(tool).keys, screen);
+  return dialog.cause ?? dialog;
+}
 
 const WORDS = Array.from({ length: 40 }, (_, index) => `word${index}`).join(" ");
 const SHORT = "touch approved.txt";
@@ -67,7 +69,7 @@ describe.each([
     expect(on("tall", "touch a.txt")).toMatch(/not wholly visible/);
     expect(on("multi", multi("\t"))).toMatch(/hidden characters/);
     const cut = { ...request(SHORT), detail: { command: SHORT, cut: true } };
-    expect(dialogOf(cut, [cut], answersOf(tool).keys, screenOf(tool, "short"))).toMatch(/not wholly visible/);
+    expect(dialogOf(cut, [cut], answersOf(tool).keys, screenOf(tool, "short")).cause).toMatch(/not wholly visible/);
   });
 
   test("is refused when another request could look the same", () => {

@@ -20,7 +20,7 @@ export type Origin = z.infer<typeof Origin>;
 
 const pid = z.number().int().positive().nullable();
 
-/** What a hook that is held gets, after the result of its `hold`. When the connection ends, it is released. */
+/** What a hook that is held gets, after the result of its `hold`. A decision with no output releases it. */
 export const HoldMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("heartbeat") }),
   z.object({ type: z.literal("decision"), output: z.string() }),
@@ -42,6 +42,8 @@ export const ControlCall = z.discriminatedUnion("method", [
     env: z.record(z.string(), z.string()),
     at: z.number(),
     payload: z.unknown(),
+    /** The request has been recorded already, through the inbox or by an earlier observer. */
+    isRecorded: z.boolean().optional(),
   }),
   method("answer", { session: z.string(), request: z.string(), answer: Answer, from: Origin }),
   method("send", { session: z.string(), text: z.string(), from: Origin }),

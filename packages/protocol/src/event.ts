@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { count, flag, lenient, openEnum, text } from "./lenient.js";
+import { added, count, flag, lenient, openEnum, text } from "./lenient.js";
 import { RequestDetail, RequestKind } from "./request.js";
 import { Session } from "./session.js";
 import { sparseReader } from "./sparse.js";
@@ -77,6 +77,8 @@ export const FleetEvent = z.object({
   request_kind: lenient(RequestKind),
   /** On `Request`: its dialog stays open after the turn has ended. */
   outlasts_turn: flag,
+  /** Set by fleet where a request's hook can wait for an answer: whether that would hide the agent's own prompt. */
+  hides_prompt: added(z.boolean()),
   detail: lenient(RequestDetail),
   /** On `Stop`: the subagents that work on. Null when the agent doesn't say. */
   subagents: lenient(z.array(z.string())),

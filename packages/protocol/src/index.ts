@@ -2,13 +2,14 @@ export { AdapterFault, AddedAdapter, AddedAdapters } from "./added.js";
 export { Alert, Delivery } from "./alert.js";
 export { ConfigFile } from "./config.js";
 export { ControlCall, ControlResults, HoldMessage, ObserverStatus, Origin, Topic, Update } from "./control.js";
+export { CheckedPath, FileEffect, Hunk, RequestEffect } from "./effect.js";
 export { FleetError } from "./error.js";
 export { type EventInput, EventName, FleetEvent, ProcessId, parseEvent } from "./event.js";
 export { InstalledFile, InstalledFiles } from "./installed.js";
 export { CONTROL_VERSION, LIMITS } from "./limits.js";
 export { type Group, groupOf, sortSessions } from "./order.js";
 export { EventPage, HostsFile, WebFile } from "./remote.js";
-export { Answer, AnswerForm, Question, RequestDetail, RequestKind } from "./request.js";
+export { Answer, AnswerForm, FileChange, Mode, Question, RequestDetail, RequestKind } from "./request.js";
 export {
   Evidence,
   Reason,

@@ -16,3 +16,6 @@ export const openEnum = <const Known extends string>(known: readonly Known[]): z
 export const text = lenient(z.string());
 export const count = lenient(z.number().int().nonnegative());
 export const flag = lenient(z.boolean());
+
+/** A field that an earlier release doesn't send. One of the wrong type reads as missing. */
+export const added = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);

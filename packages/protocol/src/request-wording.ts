@@ -14,23 +14,14 @@ export const AWAY_WORDS = {
 /** A line feed starts another command, so it is marked to tell it from wrapping. */
 export const markLineFeeds = (command: string): string => command.replaceAll("\n", "↵\n");
 
-export function diffSize(diff: string): string {
-  const count = (sign: string): number => diff.split("\n").filter((line) => line.startsWith(sign)).length;
-  return `${count("+")} added, ${count("-")} removed`;
-}
-
-/** A path as seen from the project's folder. */
-export function pathFrom(cwd: string | null, path: string): { shown: string; isOutside: boolean } {
-  const shown = cwd !== null && path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path;
-  return { shown, isOutside: shown.startsWith("/") || shown.split("/").includes("..") };
-}
-
-export function requestHeading({ kind, summary, detail, sent }: OpenRequest): string {
-  if (sent) return "Answer sent; waiting for it to move";
+export function requestHeading({ kind, summary, detail, effect, sent }: OpenRequest): string {
+  if (sent) return `${SENT_WORDS[sent === "allow" || sent === "deny" ? sent : "choose"]} Waiting for it to move`;
   if (kind === "question") return "Asks";
   if (kind === "plan") return "Proposes a plan";
   if (kind !== "permission") return "Needs input";
-  if (detail?.diff) return "Wants to edit";
+  const verbs = effect?.files.map(({ verb }) => verb).filter((verb) => verb !== "touches") ?? [];
+  if (verbs.length > 0 && verbs.every((verb) => verb === "reads")) return "Wants to read";
+  if (verbs.length > 0 || detail?.diff) return "Wants to edit";
   const tool = /^[\w.-]+(?=:|$| [/~\w])/.exec(summary)?.[0];
   return detail?.command ? `Wants to run (${tool ?? "shell"})` : tool ? `Wants to use ${tool}` : "Wants permission";
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { flag, lenient, openEnum, text } from "./lenient.js";
+import { added, flag, lenient, openEnum, text } from "./lenient.js";
 
 export const RequestKind = openEnum(["permission", "question", "plan", "input"]);
 export type RequestKind = z.infer<typeof RequestKind>;
@@ -12,6 +12,21 @@ export const Question = z.object({
 });
 export type Question = z.infer<typeof Question>;
 
+/** What a call would do to one file, as its agent tells it. A relative path starts at the call's folder. */
+export const FileChange = z.object({
+  path: z.string(),
+  /** `show`: the file holds the text that the user is asked about, such as a plan. `touch`: the agent doesn't say. */
+  action: openEnum(["read", "touch", "show", "write", "edit", "delete"]),
+  moveTo: z.string().optional(),
+  /** For `write`: all that the file will hold. */
+  content: z.string().optional(),
+  /** For `edit`: whatever the adapter's `applyEdit` needs. */
+  edit: z.unknown().optional(),
+  /** For `edit`: the change as diff lines, which are shown if the file can't be compared. */
+  diff: z.string().optional(),
+});
+export type FileChange = z.infer<typeof FileChange>;
+
 /** What an agent asks for, in full. */
 export const RequestDetail = z.object({
   command: text,
@@ -23,6 +38,10 @@ export const RequestDetail = z.object({
   /** A plan, or whatever input the other fields don't cover. */
   text,
   questions: lenient(z.array(Question)),
+  /** The folder where it runs, if that is not the event's own `cwd`. */
+  cwd: added(z.string()),
+  /** Every file that it names. They take the place of `path` and `diff`, which stay for earlier readers. */
+  changes: added(z.array(FileChange)),
   /** True when this is not the whole request. */
   cut: flag,
 });
@@ -34,9 +53,25 @@ export function requestKindOf(notificationType: string | null): RequestKind | un
   return notificationType === "elicitation_dialog" ? "input" : undefined;
 }
 
+/** A permission mode in which an agent can go on once its plan is approved. */
+export const Mode = z.object({
+  /** The agent's own name for it. */
+  id: z.string(),
+  label: z.string(),
+  /** Whether the agent then still asks before each edit and command. */
+  asks: z.boolean(),
+});
+export type Mode = z.infer<typeof Mode>;
+
 /** What the user says to a request. `allow` also approves a plan, and `deny` sends one back. */
 export const Answer = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("allow") }),
+  z.object({
+    type: z.literal("allow"),
+    /** The id of one of the request's `modes`. Without it, the first. */
+    mode: z.string().optional(),
+    /** The `revision` of the effect that the user saw. The approval is refused if the effect is another by now. */
+    revision: z.string().optional(),
+  }),
   z.object({ type: z.literal("deny"), note: z.string().optional() }),
   /** For each question, the labels of the chosen options, or the user's own words. */
   z.object({ type: z.literal("choose"), answers: z.array(z.array(z.string().min(1)).min(1)).min(1) }),

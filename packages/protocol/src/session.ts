@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { lenient, openEnum } from "./lenient.js";
-import { AnswerForm, RequestDetail, RequestKind } from "./request.js";
+import { RequestEffect } from "./effect.js";
+import { added, lenient, openEnum } from "./lenient.js";
+import { AnswerForm, Mode, RequestDetail, RequestKind } from "./request.js";
 import { Terminal } from "./terminal.js";
 
 export const STATES = ["waiting", "failed", "active", "thinking", "idle", "offline"] as const;
@@ -26,6 +27,10 @@ export const SessionRequest = z.object({
   by: openEnum(["hook", "away", "key"]).nullable(),
   /** The type of the answer that has been sent, until the agent is seen to move. */
   sent: z.string().nullable(),
+  /** For a plan that fleet can approve: the modes that may follow. The first is the default. */
+  modes: added(z.array(Mode)),
+  /** That of its effect, once someone has asked for it. A change means that the effect is to be read again. */
+  revision: added(z.string()),
   since: z.number(),
 });
 export type SessionRequest = z.infer<typeof SessionRequest>;
@@ -56,6 +61,7 @@ export const Session = z.object({
   prompt: z.string().nullable(),
   /** What it asks for, does or failed on, in one line. */
   activity: z.string().nullable(),
+  /** What it has said in its latest turn. */
   lastMessage: z.string().nullable(),
   requests: z.array(SessionRequest),
   /** When the latest turn began. */
@@ -108,7 +114,8 @@ export const SessionDetail = Session.extend({
   requests: z.array(
     SessionRequest.extend({
       detail: RequestDetail.nullable(),
-      /** Why it is not answerable, where there is something to say. */
+      effect: added(RequestEffect),
+      /** Why it is not answerable, and what would make it so. */
       refusal: z.string().nullable(),
     }),
   ),

@@ -9,9 +9,9 @@ export function sparseReader<Schema extends z.ZodObject>(
 ): (value: unknown) => z.infer<Schema> | undefined {
   const fields = new Map<string, z.ZodType>(Object.entries(schema.shape));
   const defaults = Object.fromEntries([...fields].map(([name, field]) => [name, field.safeParse(undefined).data]));
-  const required = Object.keys(defaults).filter((name) => defaults[name] === undefined);
+  const required = [...fields].filter(([, field]) => !field.safeParse(undefined).success).map(([name]) => name);
   // Parsed anew, because the engine keeps an object that grew key by key in a form that is slow to copy.
-  const blank = JSON.parse(JSON.stringify(defaults, (_, value) => value ?? null));
+  const blank = JSON.parse(JSON.stringify(defaults, (name, value) => (required.includes(name) ? null : value)));
 
   return (value) => {
     if (typeof value !== "object" || value === null || !required.every((name) => name in value)) return undefined;

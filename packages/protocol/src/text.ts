@@ -22,6 +22,13 @@ export function oneLine(text: string, max = 200): string {
 // Emoji modifiers are in, since a screen may drop them to keep its columns.
 const HIDDEN = /(?![ \n\t])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\p{Emoji_Modifier}\u2800]|\u20e3/gu;
 
+const spelledOut = (character: string): string =>
+  `⟨U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}⟩`;
+
 /** For text that is about to be approved: what would be invisible or change direction is spelled out, as `⟨U+202E⟩`. */
-export const revealHidden = (text: string): string =>
-  text.replace(HIDDEN, (character) => `⟨U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}⟩`);
+export const revealHidden = (text: string): string => text.replace(HIDDEN, spelledOut);
+
+/** A call in one line. What `oneLine` would drop in silence is spelled out, since it may hide a part of a command. */
+export function summaryLine(text: string, max = 200): string {
+  return oneLine(clip(text.trim(), max * 4).replace(CONTROL, spelledOut), max);
+}

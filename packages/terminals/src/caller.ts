@@ -31,6 +31,6 @@ export async function findCaller(): Promise<Caller> {
       const pane = paneAddress(env);
       return pane?.socket === socket && pane.id === (paneId ?? client?.paneId);
     },
-    tell: client && !paneId ? (text) => showOnClients(socket, [client], text) : undefined,
+    tell: client && !paneId ? async (text) => void (await showOnClients(socket, [client], text)) : undefined,
   };
 }

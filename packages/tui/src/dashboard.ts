@@ -5,8 +5,9 @@ import { messageOf } from "@fleet/protocol/internal";
 import { type Display, openDisplay, type Size } from "./display.js";
 import { Feed } from "./feed.js";
 import { frameLines } from "./frame.js";
+import { HeldKeys } from "./held-keys.js";
 import type { Press } from "./keys.js";
-import { OnScreen } from "./on-screen.js";
+import { isSameRequest, OnScreen, type ShownRequest } from "./on-screen.js";
 import type { DashboardOptions } from "./options.js";
 import type { App, Page } from "./page.js";
 import { helpPage } from "./pages/help.js";
@@ -26,12 +27,13 @@ class Dashboard implements App {
   readonly feed: Feed;
   readonly selection: Selection;
   readonly onScreen = new OnScreen();
+  readonly heldKeys = new HeldKeys();
   readonly drafts = new Map<string, string>();
   readonly #quit = new AbortController();
   readonly #pages: Page[];
   #display: Display | undefined;
   #prompt: Prompt | undefined;
-  #notice: { text: string; tone?: keyof typeof TONES; until: number } | undefined;
+  #notice: { text: string; tone?: keyof typeof TONES; about?: ShownRequest; until: number } | undefined;
 
   constructor(options: DashboardOptions) {
     this.options = options;
@@ -55,7 +57,7 @@ class Dashboard implements App {
 
   connection(): Connection {
     if (this.feed.connection) return this.feed.connection;
-    throw new FleetError("That needs the observer, which is out of reach.");
+    throw new FleetError("That needs the observer, which is out of reach.", { hint: "Try again once it is back." });
   }
 
   open(page: Page): void {
@@ -71,8 +73,8 @@ class Dashboard implements App {
     this.#prompt = prompt;
   }
 
-  say(text: string, tone?: keyof typeof TONES): void {
-    this.#notice = { text, tone, until: performance.now() + NOTICE_MS };
+  say(text: string, tone?: keyof typeof TONES, about?: ShownRequest): void {
+    this.#notice = { text, tone, about, until: performance.now() + NOTICE_MS };
   }
 
   attempt(work: () => unknown): void {
@@ -121,11 +123,16 @@ class Dashboard implements App {
       prompt: this.#prompt?.lines(size.width),
       notice,
     };
-    return frameLines(this, parts, size);
+    const lines = frameLines(this, parts, size);
+    // Only the frame tells which request is on screen now.
+    if (!current?.about || isSameRequest(current.about, this.onScreen.shown)) return lines;
+    this.#notice = undefined;
+    return this.#view(size);
   }
 
   #onPress(press: Press): unknown {
     const { key } = press;
+    this.heldKeys.note(press);
     this.#notice = undefined;
     if (key === "ctrl-c") return this.quit();
     if (this.#prompt) {

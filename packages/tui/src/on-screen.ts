@@ -1,3 +1,4 @@
+import type { Mode } from "@fleet/protocol";
 import type { OpenRequest } from "@fleet/protocol/internal";
 
 export interface ShownRequest {
@@ -9,28 +10,40 @@ export interface ShownRequest {
 
 /** A key that was meant for what stood there a moment ago must not answer what took its place. */
 const SETTLE_MS = 500;
-/** Presses this close together are a key that is held down. */
-const REPEAT_MS = 120;
 
-const identity = (shown: ShownRequest | undefined): string =>
-  `${shown?.request.id} ${shown?.sessionId} ${shown?.request.answerable}`;
+/** The same for as long as the user is looking at the same thing. */
+export function identityOf({ sessionId, request }: Omit<ShownRequest, "isWhole">): string {
+  return [request.id, sessionId, request.by, request.effect?.revision].join();
+}
+
+export const isSameRequest = (a: ShownRequest | undefined, b: ShownRequest | undefined): boolean =>
+  a?.sessionId === b?.sessionId && a?.request.id === b?.request.id;
 
 /** The request that the last frame showed. Answers go to it, and never to a newer one that isn't drawn yet. */
 export class OnScreen {
   shown: ShownRequest | undefined;
   #changedAt = 0;
-  #pressedAt = Number.NEGATIVE_INFINITY;
+  #chosen: { on: ShownRequest | undefined; mode: Mode | undefined } | undefined;
 
   note(shown: ShownRequest | undefined): void {
-    if (identity(shown) !== identity(this.shown)) this.#changedAt = performance.now();
+    if ((shown && identityOf(shown)) !== (this.shown && identityOf(this.shown))) this.#changedAt = performance.now();
     this.shown = shown;
   }
 
-  /** Whether a key pressed now may answer. */
-  acceptsPress(): boolean {
-    const now = performance.now();
-    const isHeldDown = now - this.#pressedAt < REPEAT_MS;
-    this.#pressedAt = now;
-    return !isHeldDown && now - this.#changedAt >= SETTLE_MS;
+  get hasSettled(): boolean {
+    return performance.now() - this.#changedAt >= SETTLE_MS;
+  }
+
+  /** The mode that would follow the approval of the plan on screen. */
+  get mode(): Mode | undefined {
+    const modes = this.shown?.request.modes;
+    const chosen = isSameRequest(this.#chosen?.on, this.shown) ? this.#chosen?.mode : undefined;
+    return modes?.find(({ id }) => id === chosen?.id) ?? modes?.[0];
+  }
+
+  chooseNextMode(): void {
+    const modes = this.shown?.request.modes ?? [];
+    const index = modes.findIndex(({ id }) => id === this.mode?.id);
+    this.#chosen = { on: this.shown, mode: modes[(index + 1) % modes.length] };
   }
 }

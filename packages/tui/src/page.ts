@@ -1,5 +1,6 @@
 import type { Connection } from "@fleet/observer-core/client";
 import type { Feed } from "./feed.js";
+import type { HeldKeys } from "./held-keys.js";
 import type { Press } from "./keys.js";
 import type { OnScreen, ShownRequest } from "./on-screen.js";
 import type { DashboardOptions, HandOver } from "./options.js";
@@ -39,6 +40,7 @@ export interface App {
   feed: Feed;
   selection: Selection;
   onScreen: OnScreen;
+  heldKeys: HeldKeys;
   /** Replies that could not be sent, by session. */
   drafts: Map<string, string>;
   /** Throws while the observer is out of reach. */
@@ -47,8 +49,8 @@ export interface App {
   back(): void;
   quit(): void;
   ask(prompt: Prompt): void;
-  /** Shows a sentence above the footer, until the next key or for a few seconds. */
-  say(text: string, tone?: "good" | "bad"): void;
+  /** Shows a sentence above the footer, until the next key or for a few seconds. One `about` a request goes with it. */
+  say(text: string, tone?: "good" | "bad", about?: ShownRequest): void;
   /** Draws when the work has settled, and says why if it failed. */
   attempt(work: () => unknown): void;
   handOver: HandOver;

@@ -11,8 +11,16 @@ const withRequest = (command: Argv) =>
   });
 
 export const allow: Command = (parser) =>
-  parser.command("allow <request>", "Allow a request once, or approve a plan", withRequest, async ({ request }) =>
-    (await acting()).answerRequest(request, () => ({ type: "allow" })),
+  parser.command(
+    "allow <request>",
+    "Allow a request once, or approve a plan",
+    (command) =>
+      withRequest(command).option("mode", {
+        type: "string",
+        requiresArg: true,
+        describe: "For a plan: the permission mode that follows. `fleet show` lists them",
+      }),
+    async ({ request, mode }) => (await acting()).answerRequest(request, () => ({ type: "allow", mode })),
   );
 
 export const deny: Command = (parser) =>

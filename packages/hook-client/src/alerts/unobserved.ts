@@ -8,6 +8,10 @@ export const TURN_OVER = "turn";
 export const askedKey = (agentId: string | null, summary = ""): string => `request ${agentId ?? ""} ${summary}`;
 const requestKey = (entry: JournalEntry): string => askedKey(entry.agent_id);
 
+/** A stop with no message leaves an earlier turn's in the file. */
+const saidAtLastStop = ({ lastMessage, stoppedAt }: SessionFile): string | null =>
+  (lastMessage?.time === stoppedAt && lastMessage?.text) || null;
+
 /**
  * The need that a session's new entries leave open, if the user hasn't been told of it. With no observer there is no
  * reducer, so the little that must be remembered is kept in the session's file, which this changes.
@@ -61,7 +65,7 @@ export function newNeed(file: SessionFile, entries: readonly JournalEntry[]): (N
         if (subagents.length > 0 || !file.awaitsSubagents) break;
         // A parent that goes on by itself will stop again. For any other, this is the end of the turn.
         file.awaitsSubagents = false;
-        if (!entry.resumes) raise(entry, TURN_OVER, "done", file.lastMessage?.text ?? null);
+        if (!entry.resumes) raise(entry, TURN_OVER, "done", saidAtLastStop(file));
         break;
       case "UserPromptSubmit":
       case "Interrupt":

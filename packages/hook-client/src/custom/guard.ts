@@ -1,6 +1,6 @@
 import type { Adapter } from "@fleet/adapters";
 import { summarizeCall } from "@fleet/adapters/internal";
-import { type AdapterFault, type AddedAdapter, FleetError, oneLine } from "@fleet/protocol";
+import { type AdapterFault, type AddedAdapter, FleetError, Mode, oneLine } from "@fleet/protocol";
 import { messageOf } from "@fleet/protocol/internal";
 import * as z from "zod";
 import { confined, DEADLINE_SECONDS, hasHung } from "./confine.js";
@@ -30,6 +30,7 @@ const RESULTS: Record<string, z.ZodType> = {
   normalize: events.optional(),
   summarize: z.string(),
   describe: z.object({}).optional(),
+  applyEdit: z.object({ before: z.string(), after: z.string() }).optional(),
   "hooks.file": path,
   "hooks.entry": z.object({}),
   "hooks.userSteps": z.array(z.object({ problem: z.string(), remedy: z.string() })),
@@ -39,6 +40,7 @@ const RESULTS: Record<string, z.ZodType> = {
   "evidence.sharedLog.file": path,
   "evidence.sharedLog.read": events,
   "answers.hook.forms": z.array(z.string()),
+  "answers.hook.modes": z.array(Mode),
   "answers.keys.dialog": z
     .union([z.literal("cut"), z.object({ lines, rows, keys: z.object({ allow: z.string(), deny: z.string() }) })])
     .optional(),
@@ -68,6 +70,7 @@ export function fallback(member: string, args: unknown[], added: AddedAdapter, p
     case "evidence.transcript.read":
     case "evidence.sharedLog.read":
     case "answers.hook.forms":
+    case "answers.hook.modes":
       return [];
     case "answers.hook.hidesPrompt":
       return true;

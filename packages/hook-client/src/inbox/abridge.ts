@@ -5,6 +5,9 @@ const NAME_LENGTH = 1024;
 const PROMPT_LENGTH = 2000;
 const INPUT_LENGTH = 400;
 const DETAIL_LENGTH = 8000;
+/** Of all a call's changes together. Without their whole text, the files can't be compared. */
+const CHANGES_LENGTH = 128_000;
+const MOST_CHANGES = 100;
 const MOST_SUBAGENTS = 100;
 
 function abridgeInput(input: FleetEvent["tool_input"]): FleetEvent["tool_input"] {
@@ -20,9 +23,22 @@ function abridgeInput(input: FleetEvent["tool_input"]): FleetEvent["tool_input"]
 
 function abridgeDetail(detail: RequestDetail): RequestDetail {
   const short = { ...detail };
+  const { changes, cwd } = detail;
   for (const key of ["command", "note", "path", "diff", "text"] as const) {
     const value = detail[key];
-    if (value && value.length > DETAIL_LENGTH) Object.assign(short, { [key]: clip(value, DETAIL_LENGTH), cut: true });
+    if (!value || value.length <= DETAIL_LENGTH) continue;
+    short[key] = clip(value, DETAIL_LENGTH);
+    const isInChanges = changes && (key === "path" || key === "diff");
+    if (!isInChanges) short.cut = true;
+  }
+  if (cwd && cwd.length > NAME_LENGTH) Object.assign(short, { cwd: clip(cwd, NAME_LENGTH), cut: true });
+  if (changes && JSON.stringify(changes).length > CHANGES_LENGTH) {
+    short.cut = true;
+    short.changes = changes.slice(0, MOST_CHANGES).map(({ path, action, moveTo }) => ({
+      path: clip(path, NAME_LENGTH),
+      action,
+      moveTo: moveTo && clip(moveTo, NAME_LENGTH),
+    }));
   }
   if (JSON.stringify(detail.questions).length > DETAIL_LENGTH) Object.assign(short, { questions: null, cut: true });
   return short;

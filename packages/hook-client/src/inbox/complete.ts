@@ -1,6 +1,8 @@
+import { isAbsolute, resolve } from "node:path";
 import type { Adapter, TranscriptSource } from "@fleet/adapters";
-import { summarizeCall } from "@fleet/adapters/internal";
-import { type EventInput, type FleetEvent, type JournalEntry, oneLine, RequestDetail } from "@fleet/protocol";
+import { summarizeCall, wholeCall } from "@fleet/adapters/internal";
+import { type EventInput, type FleetEvent, type JournalEntry, RequestDetail } from "@fleet/protocol";
+import { summaryLine } from "@fleet/protocol/internal";
 import { jsonLines, readRange, unlessUnavailable } from "../system/files.js";
 import type { Project } from "../system/project.js";
 
@@ -15,15 +17,13 @@ export function describeCall(event: FleetEvent, adapter: Adapter | undefined): v
   const { tool_name: name, tool_input: input, cwd } = event;
   if (name !== null) {
     event.summary ??= (adapter?.summarize ?? summarizeCall)(name, input);
-    if (event.event === "Request" && !event.detail) {
-      const whole = typeof input === "string" || input === null ? input : JSON.stringify(input, null, 2);
-      event.detail = RequestDetail.parse(adapter?.describe?.(name, input) ?? { text: whole });
-    }
+    if (event.event === "Request") event.detail ??= RequestDetail.parse(wholeCall(adapter?.describe, name, input));
   }
+  if (event.detail?.cwd && cwd && isAbsolute(cwd)) event.detail.cwd = resolve(cwd, event.detail.cwd);
   if (event.summary === null) return;
   // Only a file's path is shortened. A command stays as it will run.
   const inProject = cwd && name !== null && !event.summary.includes(": ");
-  event.summary = oneLine(inProject ? event.summary.replaceAll(` ${cwd}/`, " ") : event.summary);
+  event.summary = summaryLine(inProject ? event.summary.replaceAll(` ${cwd}/`, " ") : event.summary);
 }
 
 /** The branch is looked up where a row's name could matter, not on every tool call. */

@@ -138,6 +138,8 @@ export function createIntake(adapters: readonly Adapter[]): Intake {
     const request = events.find(({ event }) => event === "Request");
     if (request && header.request) request.request_id = header.request;
     for (const event of events) completeStop(finish(event, adapter, origin), adapter);
+    const canWait = adapter.hooks?.events.some(({ name, role }) => name === header.event && role === "request");
+    if (request && canWait) request.hides_prompt = adapter.answers?.hook?.hidesPrompt(request);
     return events;
   }
 

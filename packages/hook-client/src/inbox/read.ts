@@ -36,7 +36,8 @@ export function* readInbox(
   paths: FleetPaths,
   adapters: readonly Adapter[],
   takesCanonical = true,
+  files: readonly InboxFile[] = listInbox(paths),
 ): Generator<InboxItem> {
   const intake = createIntake(adapters);
-  for (const file of listInbox(paths)) yield readItem(file, intake, takesCanonical);
+  for (const file of files) yield readItem(file, intake, takesCanonical);
 }

@@ -38,6 +38,9 @@ export function makeFolder(folder: string): void {
 
 export const listFolder = (folder: string): string[] => unlessUnavailable(() => readdirSync(folder)) ?? [];
 
+export const changedAt = (path: string): number | undefined =>
+  unlessUnavailable(() => statSync(path, { throwIfNoEntry: false }))?.mtimeMs;
+
 export const readText = (path: string): string | undefined => unlessUnavailable(() => readFileSync(path, "utf8"));
 
 /** Undefined for a file that is missing or damaged. */

@@ -25,27 +25,19 @@ const NO_DASHBOARD = "no dashboard is open";
 /** Some desktops answer only when their notification closes. */
 const DESKTOP_VERDICT_MS = 1000;
 
-/** A little longer than `showInTmux` keeps a message up. */
-const MESSAGE_MS = 4500;
-const LONGEST_YIELD_MS = 15_000;
+const NO_STATUS_LINE = "tmux before 3.6 needs a status line that is on, with no status-format set for the session";
 
-function tmuxChannel({ config, tmuxServers }: ChannelParts): Channel & { messagesGone(): Promise<void> } {
-  let goneAt = 0;
+function tmuxChannel({ config, tmuxServers }: ChannelParts): Channel {
   return {
-    async messagesGone() {
-      const deadline = performance.now() + LONGEST_YIELD_MS;
-      while (performance.now() < Math.min(goneAt, deadline)) await pause(100);
-    },
     name: "tmux",
     isOn: () => config().tmux && tmuxServers().length > 0,
     async send({ title, body }) {
       if (!config().tmux) return skipped("alerts.tmux is false");
       const servers = tmuxServers();
       if (servers.length === 0) return skipped("nothing runs in tmux");
-      goneAt = performance.now() + MESSAGE_MS;
       const shown = await Promise.all(servers.map((socket) => showInTmux(socket, `${title}. ${body}`)));
-      goneAt = shown.includes(true) ? performance.now() + MESSAGE_MS : 0;
-      return shown.includes(true) ? sent() : skipped("nobody is attached to tmux");
+      if (shown.includes("shown")) return sent();
+      return skipped(shown.includes("no-status-line") ? NO_STATUS_LINE : "nobody is attached to tmux");
     },
   };
 }
@@ -80,11 +72,7 @@ function watchedDesktop(config: AlertConfig): Channel & { shows(alert: Alert): P
   return { ...desktop, send, shows };
 }
 
-function terminalChannel(
-  { config, dashboards }: ChannelParts,
-  desktop: ReturnType<typeof watchedDesktop>,
-  tmux: ReturnType<typeof tmuxChannel>,
-): Channel {
+function terminalChannel({ config, dashboards }: ChannelParts, desktop: ReturnType<typeof watchedDesktop>): Channel {
   function dialectFor(seat: Seat): Dialect | null {
     const { terminal } = config();
     return terminal === "off" ? null : terminal === "auto" ? seat.dialect : terminal;
@@ -103,7 +91,6 @@ function terminalChannel(
       const dialect = dialectFor(ringer);
       if (!dialect) return skipped("the dashboard's terminal has no notifications");
       if (ringer.isBlocked) return skipped("tmux holds it back; set its option allow-passthrough to all");
-      if (ringer.yieldsToMessages) await tmux.messagesGone();
       ringer.ring({ as: dialect, alert });
       return sent(`as ${dialect}`);
     },
@@ -112,6 +99,11 @@ function terminalChannel(
 
 export function createChannels(parts: ChannelParts): Channel[] {
   const desktop = watchedDesktop(parts.config);
-  const tmux = tmuxChannel(parts);
-  return [desktop, terminalChannel(parts, desktop, tmux), tmux, bellChannel(parts), commandChannel(parts.config)];
+  return [
+    desktop,
+    terminalChannel(parts, desktop),
+    tmuxChannel(parts),
+    bellChannel(parts),
+    commandChannel(parts.config),
+  ];
 }

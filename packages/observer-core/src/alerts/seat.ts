@@ -12,8 +12,6 @@ export interface Seat {
   inTmux: boolean;
   /** tmux would drop the notification. */
   isBlocked: boolean;
-  /** tmux would drop it while it shows a message. */
-  yieldsToMessages: boolean;
 }
 
 const DIALECTS: [RegExp, Dialect | null][] = [
@@ -38,7 +36,6 @@ export async function findSeat(env: Variables): Promise<Seat | undefined> {
     isRemote: Boolean(env.SSH_CONNECTION),
     inTmux: pane !== undefined,
     isBlocked: false,
-    yieldsToMessages: false,
   };
   if (!pane) return own;
   const audience = await audienceOf(pane).catch(() => null);
@@ -49,6 +46,5 @@ export async function findSeat(env: Variables): Promise<Seat | undefined> {
     isRemote: audience.overSsh,
     inTmux: true,
     isBlocked: !audience.getsPassthrough,
-    yieldsToMessages: !audience.getsPassthroughAlways,
   };
 }

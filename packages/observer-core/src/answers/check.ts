@@ -24,11 +24,11 @@ export function checkAnswer(answer: Answer, forms: readonly AnswerForm[], questi
     });
   }
   const single = questions.find(({ multiSelect }, index) => !multiSelect && (answer.answers[index]?.length ?? 0) > 1);
-  if (single) throw new FleetError(`"${single.question}" takes one choice.`, { exitCode: 2 });
+  if (single) throw new FleetError(`"${single.question}" takes one choice.`, { hint: "Give only one.", exitCode: 2 });
 }
 
 /** An answer in words, for the journal. */
 export function answerText(answer: Answer): string | undefined {
   if (answer.type === "choose") return answer.answers.map((chosen) => chosen.join(", ")).join("; ");
-  return answer.type === "deny" ? answer.note : undefined;
+  return answer.type === "deny" ? answer.note : answer.mode;
 }

@@ -1,15 +1,12 @@
 import { setTimeout as pause } from "node:timers/promises";
 import type { Adapter } from "@fleet/adapters";
 import { type ProcessInfo, readProcess } from "@fleet/hook-client/internal";
-import { FleetError } from "@fleet/protocol";
 import { type PaneView, paneAddress, runsInPane, viewPanes } from "@fleet/terminals/internal";
 import type { SessionRecord } from "../state/record.js";
+import type { Refusal } from "../state/view.js";
+import { isRefusal, PANE, refused } from "./refusals.js";
 
 const POLL_MS = 50;
-
-export const refusal = (why: string): FleetError => new FleetError(why, { hint: "Go to its terminal." });
-
-export const NOT_IN_TMUX = "fleet types only into tmux, and knows of no pane for this session.";
 
 /** Where a process runs never changes, and finding out may take a program. */
 const placed = new WeakMap<object, { panePid: number; isInPane: boolean }>();
@@ -28,17 +25,17 @@ export async function guardedView(
   adapter: Adapter | undefined,
   view: PaneView | undefined,
   info: ProcessInfo | undefined,
-): Promise<PaneView | string> {
-  if (!view) return "Its tmux pane can't be read.";
-  if (!agent) return "fleet doesn't know this session's process.";
-  if (info?.start !== agent.start) return "Its agent has ended.";
+): Promise<PaneView | Refusal> {
+  if (!view) return PANE.unreadable;
+  if (!agent) return PANE.noProcess;
+  if (info?.start !== agent.start) return PANE.ended;
   const role = adapter?.processRole ? adapter.processRole(info.argv) : "agent";
-  if (headless || role !== "agent") return "Its process is not an agent that takes keys.";
-  if (!(await isInPane(agent, view))) return "Its agent doesn't run directly in that tmux pane.";
-  if (!info.isForeground) return "Its agent is suspended, or not in the foreground of its pane.";
-  if (view.isInMode) return "Its pane is in copy mode, or under a chooser.";
-  if (view.isSynchronized) return "Its pane is synchronised, so a key would reach other panes too.";
-  return view.isDeaf ? "Its pane takes no input." : view;
+  if (headless || role !== "agent") return PANE.takesNoKeys;
+  if (!(await isInPane(agent, view))) return PANE.nested;
+  if (!info.isForeground) return PANE.suspended;
+  if (view.isInMode) return PANE.inMode;
+  if (view.isSynchronized) return PANE.synchronized;
+  return view.isDeaf ? PANE.deaf : view;
 }
 
 export async function viewOf({ env }: SessionRecord): Promise<PaneView | undefined> {
@@ -48,10 +45,10 @@ export async function viewOf({ env }: SessionRecord): Promise<PaneView | undefin
 
 /** Reads a session's pane now. Throws unless it may be typed into. */
 export async function viewToType(session: SessionRecord, adapter: Adapter | undefined): Promise<PaneView> {
-  if (!paneAddress(session.env)) throw refusal(NOT_IN_TMUX);
+  if (!paneAddress(session.env)) throw refused(PANE.notInTmux);
   const view = await viewOf(session);
   const guarded = await guardedView(session, adapter, view, readProcess(session.process?.pid ?? 0));
-  if (typeof guarded === "string") throw refusal(guarded);
+  if (isRefusal(guarded)) throw refused(guarded);
   return guarded;
 }
 

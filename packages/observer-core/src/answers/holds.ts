@@ -2,6 +2,7 @@ import type { Socket } from "node:net";
 import type { HookAnswers } from "@fleet/adapters";
 import type { Report } from "@fleet/hook-client/internal";
 import type { HoldMessage } from "@fleet/protocol";
+import type { Offer } from "../state/view.js";
 
 const HEARTBEAT_MS = 1000;
 
@@ -11,6 +12,8 @@ export interface Hold {
   /** As the hook sent it, with nothing cut. */
   request: Report;
   answers: HookAnswers;
+  /** Fixed when the hook attached. */
+  offer: Offer;
   /** The agent shows no dialog meanwhile, so the hook is held only in away mode. */
   needsAway: boolean;
   socket: Socket;
@@ -55,14 +58,15 @@ export class Holds {
   }
 
   decide(hold: Hold, output: string): void {
-    this.#end(hold, toLine({ type: "decision", output }));
+    this.#end(hold, output);
   }
 
-  #end(hold: Hold, lastWord = ""): void {
+  /** A hook takes a connection that ends with no word for a lost observer, and would attach again. */
+  #end(hold: Hold, output = ""): void {
     const key = keyOf(hold.sessionId, hold.request.request_id);
     if (this.#held.get(key) !== hold) return;
     this.#held.delete(key);
-    if (hold.socket.writable) hold.socket.end(lastWord);
+    if (hold.socket.writable) hold.socket.end(toLine({ type: "decision", output }));
     this.#onEnd(hold);
   }
 }

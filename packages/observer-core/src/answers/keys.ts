@@ -4,13 +4,14 @@ import { readProcesses } from "@fleet/hook-client/internal";
 import { type PaneView, paneAddress, pressIfUnchanged } from "@fleet/terminals/internal";
 import type { PaneViews } from "../evidence/panes.js";
 import type { PendingRequest, SessionRecord } from "../state/record.js";
-import { NO_OFFER, type Offer } from "../state/view.js";
+import { NO_OFFER, type Offer, type Refusal } from "../state/view.js";
 import type { DeskParts } from "./desk.js";
 import { dialogOf } from "./dialogs.js";
-import { guardedView, NOT_IN_TMUX, refusal, viewOf, viewToType, within } from "./guards.js";
+import { guardedView, viewOf, viewToType, within } from "./guards.js";
+import { isRefusal, KEY, PANE, refused } from "./refusals.js";
 
 export const BY_KEY: Offer = { forms: ["allow", "deny"], by: "key" };
-const refused = (why: string): Offer => ({ ...NO_OFFER, refusal: why });
+const declined = (refusal: Refusal): Offer => ({ ...NO_OFFER, refusal });
 
 /** A dialog ignores keys just after it opens. This also lets a screen that was half drawn settle. */
 const STEADY_MS = 400;
@@ -40,13 +41,13 @@ export class Keys {
   /** Why no request of this session can be answered by key, whatever its pane shows. */
   ruledOut(session: SessionRecord): Offer | undefined {
     if (!this.#adapterOf(session)?.answers?.keys) return NO_OFFER;
-    if (!paneAddress(session.env)) return refused(NOT_IN_TMUX);
-    if (!this.#parts.config().evidence.pane) return refused("fleet reads no panes while `evidence.pane` is off.");
+    if (!paneAddress(session.env)) return declined(PANE.notInTmux);
+    if (!this.#parts.config().evidence.pane) return declined(PANE.notRead);
   }
 
   offerOf(session: SessionRecord, request: PendingRequest): Offer {
     const seen = this.#offers.get(session.id)?.get(request.id);
-    return this.ruledOut(session) ?? seen ?? refused("fleet hasn't seen its dialog yet.");
+    return this.ruledOut(session) ?? seen ?? declined(KEY.notSeen);
   }
 
   /** Takes the latest look at the waiting sessions' panes, and returns the sessions whose offers have changed. */
@@ -59,8 +60,8 @@ export class Keys {
       if (!keys) continue;
       const view = await guardedView(session, adapter, seen, processes.get(session.process?.pid ?? 0));
       const offerFor = (request: PendingRequest): Offer => {
-        const dialog = typeof view === "string" ? view : dialogOf(request, session.requests, keys, view);
-        return typeof dialog === "string" ? refused(dialog) : BY_KEY;
+        const dialog = isRefusal(view) ? view : dialogOf(request, session.requests, keys, view);
+        return isRefusal(dialog) ? declined(dialog) : BY_KEY;
       };
       offers.set(session.id, new Map(session.requests.map((request) => [request.id, offerFor(request)])));
     }
@@ -75,7 +76,7 @@ export class Keys {
   /** Sends one key at most, and resolves once the dialog has closed. */
   async press(session: SessionRecord, keystroke: Keystroke): Promise<void> {
     const pane = JSON.stringify(paneAddress(session.env));
-    if (this.#busyPanes.has(pane)) throw refusal("Another answer is being typed into its pane.");
+    if (this.#busyPanes.has(pane)) throw refused(KEY.busy);
     this.#busyPanes.add(pane);
     await this.#press(keystroke).finally(() => this.#busyPanes.delete(pane));
   }
@@ -87,11 +88,11 @@ export class Keys {
     onSending();
     if (!(await pressIfUnchanged(view, { rows: dialog.rows }, dialog.keys[choice]))) {
       onUnsent();
-      throw refusal("Its pane changed at the last moment, so no key was sent.");
+      throw refused(KEY.changed);
     }
     if (await within(CLOSE_DEADLINE_MS, () => this.#hasClosed(session, request, dialog))) return;
     // It stays sent. A slow agent may yet read this key, and would give a second one to its next dialog.
-    throw refusal("The key was sent, but the dialog has not closed.");
+    throw refused(KEY.stillOpen);
   }
 
   async #look(
@@ -103,8 +104,8 @@ export class Keys {
     // A request that is still open after the look was open during it.
     const { session, request } = await current();
     const keys = adapter?.answers?.keys;
-    const dialog = keys ? dialogOf(request, session.requests, keys, view) : "This agent takes no answer by key.";
-    if (typeof dialog === "string") throw refusal(dialog);
+    const dialog = keys ? dialogOf(request, session.requests, keys, view) : KEY.noDialog;
+    if (isRefusal(dialog)) throw refused(dialog);
     return { session, request, view, dialog };
   }
 

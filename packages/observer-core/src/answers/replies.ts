@@ -6,7 +6,8 @@ import { isAtRest } from "../evidence/scene.js";
 import { reportOn } from "../reports.js";
 import { type SessionRecord, sameProcess } from "../state/record.js";
 import type { DeskParts } from "./desk.js";
-import { refusal, viewToType, within } from "./guards.js";
+import { viewToType, within } from "./guards.js";
+import { REPLY, refused } from "./refusals.js";
 import { holdsPaste } from "./shown-text.js";
 
 const DRAW_DEADLINE_MS = 2000;
@@ -15,13 +16,12 @@ const PASTE_SETTLES_MS = 300;
 const TURN_DEADLINE_MS = 10_000;
 /** Such as `@file`, whose list of completions would take the Enter, or a backslash, which would escape it. */
 const OPEN_ENDED = /(^|\s)[^\p{L}\p{N}\s]\S*$|\\$/u;
-const NO_INPUT = "Its pane shows a dialog, or no input box.";
 
 /** A reply as it is pasted. Throws for one that the agent would not take as a prompt. */
 export function textToPaste(reply: string, { command }: Replies): string {
   const text = printable(reply.replace(/\r\n?/g, "\n")).trim();
   const visible = text.replace(/\p{DI}/gu, "").trim();
-  if (visible === "") throw new FleetError("The reply is empty.", { exitCode: 2 });
+  if (visible === "") throw new FleetError("The reply is empty.", { hint: "Give it some text.", exitCode: 2 });
   const [start] = command.exec(visible) ?? [];
   if (start === undefined) return OPEN_ENDED.test(text) ? `${text} ` : text;
   throw new FleetError(`The agent would take \`${start}\` as a command, and fleet sends only prompts.`, {
@@ -44,19 +44,18 @@ export class Replier {
   async send(session: SessionRecord, reply: string, from: Origin): Promise<void> {
     const adapter = this.#parts.adapters.find(({ name }) => name === session.tool);
     const replies = adapter?.answers?.reply;
-    if (!replies) throw refusal("fleet can't type a reply to this agent.");
+    if (!replies) throw refused(REPLY.unsupported);
     const text = textToPaste(reply, replies);
     const pane = JSON.stringify(paneAddress(session.env) ?? session.id);
-    if (this.#busyPanes.has(pane)) throw refusal("Another reply is being typed into its pane.");
+    if (this.#busyPanes.has(pane)) throw refused(REPLY.busy);
     this.#busyPanes.add(pane);
     try {
       await this.#paste(session, adapter, replies, text);
       const enteredAt = await this.#enter(session, adapter, replies, text, from).catch((error: unknown) => {
         if (!(error instanceof FleetError) || error.cause) throw error;
-        throw refusal(`${error.message} The reply was pasted, but not sent.`);
+        throw refused(REPLY.pastedOnly(error.message));
       });
-      if (!(await within(TURN_DEADLINE_MS, () => this.#hasBegunTurn(session, enteredAt))))
-        throw refusal("The reply was typed, but no new turn was seen to begin.");
+      if (!(await within(TURN_DEADLINE_MS, () => this.#hasBegunTurn(session, enteredAt)))) throw refused(REPLY.noTurn);
     } finally {
       this.#busyPanes.delete(pane);
     }
@@ -65,19 +64,19 @@ export class Replier {
   async #atRest(session: SessionRecord): Promise<SessionRecord> {
     await this.#parts.refresh(session);
     const now = this.#parts.ledger.board.records.get(session.id);
-    if (!now || now.end) throw refusal("That session has ended.");
-    if (now.reason === "found") throw refusal("fleet doesn't know yet whether that session is idle.");
+    if (!now || now.end) throw refused(REPLY.ended);
+    if (now.reason === "found") throw refused(REPLY.unknown);
     if (isAtRest(now)) return now;
-    throw refusal(now.state === "waiting" ? "A dialog is open, which Enter would answer." : "That session is at work.");
+    throw refused(now.state === "waiting" ? REPLY.dialogOpen : REPLY.atWork);
   }
 
   async #paste(session: SessionRecord, adapter: Adapter, replies: Replies, text: string): Promise<void> {
     const view = await viewToType(await this.#atRest(session), adapter);
     const box = replies.input(view);
-    if (!box) throw refusal(NO_INPUT);
-    if (box.lines.length > 0) throw refusal("Its input box holds a draft.");
+    if (!box) throw refused(REPLY.noInput);
+    if (box.lines.length > 0) throw refused(REPLY.draft);
     if (!(await pasteIfUnchanged(view, { rows: box.rows, cursor: true }, text)))
-      throw refusal("Its pane changed at the last moment, so nothing was pasted.");
+      throw refused(REPLY.changedBeforePaste);
   }
 
   async #enter(
@@ -92,11 +91,11 @@ export class Replier {
       const view = await viewToType(session, adapter);
       // The pane first: it shows a dialog before the agent reports one.
       const box = replies.input(view);
-      if (!box) throw refusal(NO_INPUT);
+      if (!box) throw refused(REPLY.noInput);
       await this.#atRest(session);
       return holdsPaste(box.lines, text, replies.foldedPaste) && { view, rows: box.rows };
     });
-    if (!ready) throw refusal("Its input box holds something other than the reply.");
+    if (!ready) throw refused(REPLY.otherText);
     const { ledger } = this.#parts;
     const event = { event: "Reply", prompt: text.trimEnd(), from };
     // A reply that can't be journalled is not sent.
@@ -104,7 +103,7 @@ export class Replier {
     const enteredAt = Date.now();
     if (await pressIfUnchanged(ready.view, { rows: ready.rows, cursor: true }, "Enter")) return enteredAt;
     ledger.record([reportOn(session, "user", { ...event, failed: true })]);
-    throw refusal("Its pane changed at the last moment.");
+    throw refused(REPLY.changedBeforeEnter);
   }
 
   #hasBegunTurn(session: SessionRecord, since: number): boolean {

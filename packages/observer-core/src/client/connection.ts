@@ -30,6 +30,9 @@ interface Reply {
   error?: { message: string; hint?: string; exitCode?: number };
 }
 
+/** A request comes back with the files that it changes, so it can be several times the size of its own call. */
+const LONGEST_REPLY_BYTES = 32 * 1024 * 1024;
+
 export const NOT_ANSWERING = {
   message: "The observer doesn't answer.",
   hint: "Run `fleet observer stop`, then `fleet observer start`.",
@@ -68,7 +71,7 @@ export function connectionOver(socket: Duplex): Connection {
     else if ("id" in message) waiting.get(message.id)?.(message);
     else onUpdate?.(message);
   };
-  socket.on("data", splitLines(receive).push);
+  socket.on("data", splitLines(receive, LONGEST_REPLY_BYTES).push);
   closed.then(() => {
     for (const settle of waiting.values()) settle({ error: NOT_ANSWERING });
   });

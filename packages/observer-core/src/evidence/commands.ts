@@ -24,10 +24,10 @@ export function approvedCommands(scene: Scene): Source {
     check(tick) {
       if (tick === undefined) return;
       for (const session of liveSessions(scene)) {
-        const { hookParent, requests, cwd } = session;
+        const { hookParent, requests } = session;
         if (requests.length === 0 || !hookParent || !adapterOf(scene, session)?.evidence?.spawnsCommands) continue;
         const children = scene.processes.scan().childrenOf(hookParent);
-        for (const { id, since, detail } of requests) {
+        for (const { id, since, detail, cwd } of requests) {
           const command = detail?.command;
           const child = children.find(
             ({ pid, argv, startedAt }) =>
@@ -35,7 +35,7 @@ export function approvedCommands(scene: Scene): Source {
               startedAt > since - START_PRECISION_MS &&
               runsCommand(argv, command) &&
               // A daemon's other sessions may run the same command.
-              (!session.inDaemon || `${folderOf(pid)}/`.startsWith(`${cwd}/`)),
+              (!session.inDaemon || `${folderOf(pid)}/`.startsWith(`${cwd ?? session.cwd}/`)),
           );
           if (child) scene.record([reportOn(session, "process", { event: "RequestResolved", request_id: id })]);
         }

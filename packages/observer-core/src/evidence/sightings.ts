@@ -1,6 +1,5 @@
-import { statSync } from "node:fs";
 import type { Adapter, Files, Place, Sighting } from "@fleet/adapters";
-import { hasProcFolder, type ProcessInfo, readJson, readProcess, unlessUnavailable } from "@fleet/hook-client/internal";
+import { changedAt, hasProcFolder, type ProcessInfo, readJson, readProcess } from "@fleet/hook-client/internal";
 import { reportOn } from "../reports.js";
 import { type SessionRecord, sameProcess, sessionKey } from "../state/record.js";
 import { clientsOfDaemon } from "./daemon-clients.js";
@@ -15,7 +14,7 @@ const JUST_NOW_MS = 2000;
 
 const filesFor = (pid: number): Files => ({
   json: readJson,
-  changedAt: (path) => unlessUnavailable(() => statSync(path, { throwIfNoEntry: false }))?.mtimeMs,
+  changedAt,
   opened: () => filesOpenedBy(pid),
 });
 

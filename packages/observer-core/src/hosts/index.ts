@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { FleetPaths } from "@fleet/hook-client";
 import { readUserFile } from "@fleet/hook-client/internal";
-import { type ControlCall, FleetError, HostsFile, SessionDetail } from "@fleet/protocol";
+import { type ControlCall, HostsFile, SessionDetail } from "@fleet/protocol";
+import { checkMode } from "@fleet/protocol/internal";
+import { HOOK, refused } from "../answers/refusals.js";
 import type { Faults } from "../faults.js";
 import type { Ledger } from "../ledger.js";
 import type { Handlers } from "../sockets/control.js";
@@ -77,12 +79,14 @@ export class Hosts {
   }
 
   /** Undefined for a session of this machine. */
-  #forward({ method, ...params }: ControlCall & { session: string }): Promise<unknown> | undefined {
+  #forward(call: ControlCall & { session: string }): Promise<unknown> | undefined {
+    const { method, ...params } = call;
     const record = this.#ledger.board.records.get(params.session);
     if (!record?.mirror) return undefined;
     const connection = this.#links.get(linkOf(record))?.connection;
-    if (!connection)
-      throw new FleetError(`${linkOf(record)} is out of reach.`, { hint: "`fleet host list` says why." });
+    if (!connection) throw refused(HOOK.linkDown(linkOf(record)));
+    if (call.method === "answer" && call.answer.type === "allow")
+      checkMode(call.answer.mode, record.mirror.requests.find(({ id }) => id === call.request)?.modes);
     return connection.call(method, { ...params, session: record.mirror.id } as never, CALL_DEADLINE_MS);
   }
 }

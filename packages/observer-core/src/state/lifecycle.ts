@@ -1,14 +1,15 @@
 import { basename } from "node:path";
 import { type JournalEntry, oneLine } from "@fleet/protocol";
-import type { SessionRecord, Step } from "./record.js";
+import { appended, type SessionRecord, type Step } from "./record.js";
 import { amendTurn, closeTurn, endAllWork, isTurnOpen } from "./turn-log.js";
 
 const SIGNS_OF_LIFE = new Set(["SessionStart", "UserPromptSubmit", "PreToolUse", "Request"]);
+const MOST_MODES = 8;
 
 /** Nothing of the earlier life carries over, and its exit, should that still be heard of, is not this one's. */
 function resume(session: SessionRecord, at: number): void {
   endAllWork(session, at, "interrupted");
-  Object.assign(session, { end: null, outcome: "new", seen: true, inferred: false });
+  Object.assign(session, { end: null, outcome: "new", seen: true, inferred: false, modesUsed: [] });
   session.busyAt = Math.max(session.busyAt, at);
 }
 
@@ -37,6 +38,13 @@ function noteEnvironment(session: SessionRecord, entry: JournalEntry): void {
   else if (!session.process && !session.hooked) session.env = entry.env;
 }
 
+/** Only a turn's start and end count. In between, the user may pass through a mode on the way to another. */
+function noteModeUsed(session: SessionRecord, { event, via, permission_mode: mode }: JournalEntry): void {
+  if (via !== "hook" || mode === null || mode === "plan" || (event !== "UserPromptSubmit" && event !== "Stop")) return;
+  const others = session.modesUsed.filter((used) => used !== mode);
+  session.modesUsed = appended(others, mode, MOST_MODES);
+}
+
 /** Takes from any event what it says about the session itself. */
 export const noteFacts: Step = (session, entry) => {
   reviveIfAlive(session, entry);
@@ -55,6 +63,7 @@ export const noteFacts: Step = (session, entry) => {
   session.title = entry.title === null ? session.title : oneLine(entry.title, 80) || null;
   session.model = entry.model ?? session.model;
   session.permissionMode = entry.permission_mode ?? session.permissionMode;
+  noteModeUsed(session, entry);
   session.transcriptPath = entry.transcript_path ?? session.transcriptPath;
 };
 

@@ -18,7 +18,8 @@ function recordOf(entry: JournalEntry, mirror: Session, before: SessionRecord | 
     calls: [],
     callCount: 0,
   };
-  const request = { detail: null, agentId: null, call: null, inferred: false, outlastsTurn: false };
+  const request = { detail: null, cwd: null, via: entry.via, agentId: null, call: null };
+  const flags = { hidesPrompt: null, inferred: false, outlastsTurn: false };
   const isAsBefore = before?.state === state && before.reason === reason && before.since === since;
   const isSameTurn = before?.mirror?.turnStartedAt === turnStartedAt;
   return {
@@ -33,6 +34,7 @@ function recordOf(entry: JournalEntry, mirror: Session, before: SessionRecord | 
     turns: isOver ? [turn] : state === "offline" ? (before?.turns ?? []) : [],
     requests: mirror.requests.map(({ id, kind, summary, since, sent }) => ({
       ...request,
+      ...flags,
       id,
       firstId: id,
       kind,

@@ -13,13 +13,15 @@ import type {
 } from "@fleet/protocol";
 
 /** Raise it with any change to what the reducer makes of a journal: older snapshots are then folded anew. */
-export const RECORD_VERSION = 4;
+export const RECORD_VERSION = 5;
 
 export interface RunningCall extends ToolCall {
   /** Its own identity, since not every agent gives calls an id. */
   seq: number;
   /** What a dialog about this call would be, where it is no plain permission. */
   asks: RequestKind | null;
+  /** The call in full, from an agent whose requests say too little of their calls. */
+  detail: RequestDetail | null;
 }
 
 export interface PendingRequest {
@@ -29,6 +31,12 @@ export interface PendingRequest {
   kind: RequestKind;
   summary: string;
   detail: RequestDetail | null;
+  /** The folder where it would run. */
+  cwd: string | null;
+  /** The `via` of the event that told of it. */
+  via: string | null;
+  /** Whether its hook would hide the agent's prompt by waiting for an answer. Null if no hook can wait for it. */
+  hidesPrompt: boolean | null;
   agentId: string | null;
   /** The `seq` of the call that it is about. */
   call: number | null;
@@ -58,6 +66,8 @@ export interface SessionRecord {
   model: string | null;
   profile: string | null;
   permissionMode: string | null;
+  /** The modes other than `plan` in which its turns began or ended, the latest last. */
+  modesUsed: string[];
   transcriptPath: string | null;
   headless: boolean;
   process: ProcessId | null;
@@ -144,6 +154,7 @@ export function newRecord(entry: JournalEntry): SessionRecord {
     model: null,
     profile: null,
     permissionMode: null,
+    modesUsed: [],
     transcriptPath: null,
     headless: false,
     process: null,

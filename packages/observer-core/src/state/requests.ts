@@ -1,6 +1,7 @@
 import type { JournalEntry, RequestKind } from "@fleet/protocol";
 import { requestKindOf } from "@fleet/protocol/internal";
 import { appended, type PendingRequest, type RunningCall, type SessionRecord, type Step } from "./record.js";
+import { subjectOf } from "./request-subject.js";
 import { endCalls } from "./turn-log.js";
 import { admitWork, endedCallOf, isCallOf } from "./work.js";
 
@@ -64,7 +65,8 @@ export const requested: Step = (session, entry) => {
     firstId,
     kind: entry.request_kind ?? "input",
     summary,
-    detail: entry.detail,
+    ...subjectOf(session, entry, call),
+    hidesPrompt: entry.hides_prompt ?? null,
     agentId,
     call: call?.seq ?? null,
     since: entry.timestamp,
@@ -89,7 +91,8 @@ export function inferRequest(session: SessionRecord, entry: JournalEntry, kind: 
       firstId: `r${entry.seq}`,
       kind: call?.asks ?? kind,
       summary: entry.summary ?? call?.summary ?? entry.message ?? "",
-      detail: entry.detail,
+      ...subjectOf(session, entry, call),
+      hidesPrompt: null,
       agentId,
       call: call?.seq ?? null,
       since: entry.timestamp,

@@ -21,8 +21,15 @@ const idle: Step = (session, { timestamp: at }) => {
   session.inferred = true;
   // Nothing else spoke of it, so it was no turn: a compaction, say.
   if (inferred && announces && callCount === 0 && !message) {
-    const boundaryAt = turns.at(-2)?.endedAt ?? 0;
-    Object.assign(session, { turns: turns.slice(0, -1), outcome, boundaryAt, seen: true, inferred: false });
+    const [boundaryAt, lastMessage] = [turns.at(-2)?.endedAt ?? 0, turns.at(-2)?.message ?? null];
+    Object.assign(session, {
+      turns: turns.slice(0, -1),
+      outcome,
+      boundaryAt,
+      lastMessage,
+      seen: true,
+      inferred: false,
+    });
   }
 };
 

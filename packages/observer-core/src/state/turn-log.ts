@@ -32,6 +32,8 @@ export function logCall(session: SessionRecord, call: ToolCall): void {
   if (turn) amendTurn(session, { calls: appended(turn.calls, call, MOST_CALLS), callCount: turn.callCount + 1 });
 }
 
+export const toToolCall = ({ seq: _, asks: __, detail: ___, ...call }: RunningCall): ToolCall => call;
+
 /** Ends the matching calls, and with them the requests that were about them. */
 export function endCalls(
   session: SessionRecord,
@@ -43,7 +45,7 @@ export function endCalls(
   if (ended.length === 0) return;
   session.running = session.running.filter((call) => !ended.includes(call));
   session.requests = session.requests.filter((request) => !ended.some((call) => call.seq === request.call));
-  for (const { seq: _, asks: __, ...call } of ended) logCall(session, { ...call, endedAt: at, result });
+  for (const call of ended) logCall(session, { ...toToolCall(call), endedAt: at, result });
 }
 
 /** Ends what one agent had begun by `at`. Waits are kept per agent, so the others' stay. */
@@ -90,6 +92,7 @@ export function openTurn(session: SessionRecord, at: number, id: string | null):
   };
   session.turns = appended(session.turns, turn, MOST_TURNS);
   session.turnCount += 1;
+  session.lastMessage = null;
   session.boundaryAt = at;
   session.inferred = false;
   session.seen = true;

@@ -1,6 +1,7 @@
-import type { AnswerForm, RequestDetail, Session, SessionDetail, SessionRequest } from "@fleet/protocol";
+import type { AnswerForm, Mode, Session, SessionDetail, SessionRequest } from "@fleet/protocol";
 import { locate } from "@fleet/terminals";
 import type { PendingRequest, SessionRecord } from "./record.js";
+import { toToolCall } from "./turn-log.js";
 
 const OFFLINE_LISTED_MS = 30 * 60_000;
 export const SILENT_LISTED_MS = 3 * 3_600_000;
@@ -17,19 +18,29 @@ export function isExpired(session: SessionRecord, now: number): boolean {
 export interface Offer {
   forms: AnswerForm[];
   by: SessionRequest["by"];
-  refusal?: string;
+  modes?: Mode[];
+  refusal?: Refusal;
   /** The request as its hook sent it, which no later event can change. */
-  summary?: string | null;
-  detail?: RequestDetail | null;
+  held?: Pick<PendingRequest, "kind" | "summary" | "detail" | "cwd">;
+  /** That of its effect, where one has been worked out. */
+  revision?: string;
+}
+
+/** Why fleet won't do something, and what would make it work. Each is a whole sentence. */
+export interface Refusal {
+  cause: string;
+  remedy: string;
 }
 
 export type OfferOf = (session: SessionRecord, request: PendingRequest) => Offer;
 
 export const NO_OFFER: Offer = { forms: [], by: null };
 
-function toRequest({ id, kind, summary, since, sent }: PendingRequest, offer: Offer): SessionRequest {
-  const { forms, by } = offer;
-  return { id, kind, summary: offer.summary ?? summary, answerable: forms.length > 0, forms, by, sent, since };
+function toRequest(request: PendingRequest, { forms, by, modes, held, revision }: Offer): SessionRequest {
+  const { id, since, sent } = request;
+  const { kind, summary } = held ?? request;
+  const optional = { ...(modes?.length && { modes }), ...(revision && { revision }) };
+  return { id, kind, summary, answerable: forms.length > 0, forms, by, sent, since, ...optional };
 }
 
 function activityOf(session: SessionRecord): string | null {
@@ -76,7 +87,7 @@ export function toMirrorView({ id, host }: SessionRecord, mirror: Session, name:
 }
 
 export function toDetail(record: SessionRecord, session: Session, offerOf: OfferOf = () => NO_OFFER): SessionDetail {
-  const running = record.running.map(({ seq: _, asks: __, ...call }) => call);
+  const running = record.running.map(toToolCall);
   const turns = record.turns.map((turn) =>
     turn === record.turns.at(-1)
       ? { ...turn, calls: [...turn.calls, ...running], callCount: turn.callCount + running.length }
@@ -84,7 +95,8 @@ export function toDetail(record: SessionRecord, session: Session, offerOf: Offer
   );
   const requests = record.requests.map((request) => {
     const offer = offerOf(record, request);
-    return { ...toRequest(request, offer), detail: offer.detail ?? request.detail, refusal: offer.refusal ?? null };
+    const refusal = offer.refusal ? `${offer.refusal.cause} ${offer.refusal.remedy}` : null;
+    return { ...toRequest(request, offer), detail: (offer.held ?? request).detail, refusal };
   });
   return {
     ...session,

@@ -78,7 +78,10 @@ export const toolStarted: Step = (session, entry) => {
   const isOver = endedCallOf(session, entry, entry.tool_use_id === null ? -1 : 0);
   if (isRepeat || isOver || !admitWork(session, entry)) return;
   dropUnpairedRequests(session, entry);
-  const call = { ...callFrom(entry), seq: entry.seq, asks: entry.request_kind };
+  // A report must not be able to add to the text of a hook's request.
+  const told = entry.via === "hook" ? entry.detail : null;
+  const detail = told && { ...told, cwd: told.cwd ?? entry.cwd ?? undefined };
+  const call = { ...callFrom(entry), seq: entry.seq, asks: entry.request_kind, detail };
   // A dialog that was seen before its call was heard of.
   session.requests = session.requests.map((request) =>
     request.inferred && request.call === null

@@ -7,8 +7,6 @@ export interface Audience {
   overSsh: boolean;
   /** Sequences that the pane passes through reach it. */
   getsPassthrough: boolean;
-  /** They do so even while a message is in the status line. */
-  getsPassthroughAlways: boolean;
 }
 
 /** A pane's variables are those of the day it was opened; tmux knows who is attached now. Undefined if nobody is. */
@@ -25,6 +23,5 @@ export async function audienceOf({ socket, id }: PaneAddress): Promise<Audience 
     overSsh: /^SSH_CONNECTION=./m.test(facts),
     // Short of `all`, tmux passes nothing on from a window that is out of sight.
     getsPassthrough: !/^passthrough (0|off|(1|on) 0)\b/m.test(facts),
-    getsPassthroughAlways: /^passthrough all\b/m.test(facts),
   };
 }

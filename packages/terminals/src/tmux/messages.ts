@@ -1,30 +1,63 @@
+import { randomUUID } from "node:crypto";
 import { oneLine } from "@fleet/protocol";
 import { succeeds } from "../run.js";
 import { type Client, listClients } from "./clients.js";
 import { tmux } from "./panes.js";
 
-/** A pane isn't redrawn under a message, so it stays no longer than it takes to read. Any key ends it. */
-const SHOWN_MS = "4000";
+// A plain `display-message` stops all drawing for as long as it shows, while keys still reach the panes.
+
+const SHOWN_SECONDS = 4;
+const TEXT_OPTION = "@fleet-message";
+const ID_OPTION = "@fleet-message-id";
+const STATUS_LINE = `#[#{E:message-style}]#{p500:${TEXT_OPTION}}`;
 
 /**
  * A message goes through strftime, format expansion and drawing. The last two each halve a run of `#`, but before `[`
  * only drawing does.
  */
 const literal = (text: string): string =>
-  oneLine(text, 500)
+  text
     .replaceAll("%", "%%")
     .replace(/(#+)(\[?)/g, (_, run: string, bracket: string) => run.repeat(bracket || run === "#" ? 2 : 4) + bracket);
 
-export async function showOnClients(socket: string, clients: readonly Client[], text: string): Promise<void> {
-  const show = (...options: string[]) => tmux(socket, [["display-message", ...options, "--", literal(text)]]);
-  const shown = await Promise.all(clients.map(({ name }) => succeeds(show("-d", SHOWN_MS, "-c", name))));
-  // An older tmux refuses those options, and picks a client itself.
-  if (clients.length > 0 && !shown.includes(true)) await show();
+/** Since tmux 3.6, `-C` keeps the panes drawing. */
+const showAsMessage = (socket: string, { name }: Client, text: string): Promise<string> =>
+  tmux(socket, [["display-message", "-C", "-d", `${SHOWN_SECONDS * 1000}`, "-c", name, "--", literal(text)]]);
+
+/** Borrows a session's status line. tmux itself gives it back, so that holds even if fleet is killed meanwhile. */
+async function showAsStatusLine(socket: string, sessionId: string, text: string): Promise<boolean> {
+  const own = await tmux(socket, [
+    ["display-message", "-p", "-t", sessionId, "#{status}"],
+    ["show-options", "-t", sessionId, "status-format"],
+  ]);
+  // A format that the user gave this very session would be lost.
+  if (own.startsWith("off") || (own.includes("status-format") && !own.includes(TEXT_OPTION))) return false;
+  const id = randomUUID();
+  const unset = ["status-format", TEXT_OPTION, ID_OPTION].map((option) => `set-option -u -t '${sessionId}' ${option}`);
+  // A later message has its own time. `run-shell` expands formats when it is called, so each `#` is doubled.
+  const giveBack = `if-shell -F -t '${sessionId}' '##{==:##{${ID_OPTION}},${id}}' { ${unset.join(" ; ")} }`;
+  await tmux(socket, [
+    ["run-shell", "-b", "-d", `${SHOWN_SECONDS}`, "-C", giveBack],
+    ["set-option", "-t", sessionId, ID_OPTION, id],
+    ["set-option", "-t", sessionId, "--", TEXT_OPTION, text.replaceAll("#", "##")],
+    ["set-option", "-t", sessionId, "status-format[0]", STATUS_LINE],
+  ]);
+  return true;
 }
 
-/** Shows text in the status line of every client of a server. With no client, or no server, it returns false. */
-export async function showInTmux(socket: string, text: string): Promise<boolean> {
+/** Shows text in the status line for a few seconds. False where that can't be done with the panes still drawing. */
+export async function showOnClients(socket: string, clients: readonly Client[], text: string): Promise<boolean> {
+  const line = oneLine(text, 500);
+  const asMessages = await Promise.all(clients.map((client) => succeeds(showAsMessage(socket, client, line))));
+  if (asMessages.includes(true)) return true;
+  const sessions = [...new Set(clients.map(({ sessionId }) => sessionId))];
+  const shown = await Promise.all(sessions.map((id) => showAsStatusLine(socket, id, line).catch(() => false)));
+  return shown.includes(true);
+}
+
+/** Shows text to every client of a server. */
+export async function showInTmux(socket: string, text: string): Promise<"shown" | "unattached" | "no-status-line"> {
   const clients = await listClients(socket);
-  await showOnClients(socket, clients, text);
-  return clients.length > 0;
+  if (clients.length === 0) return "unattached";
+  return (await showOnClients(socket, clients, text)) ? "shown" : "no-status-line";
 }

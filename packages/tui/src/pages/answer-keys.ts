@@ -1,5 +1,6 @@
-import type { Answer, Session } from "@fleet/protocol";
+import { type Answer, FleetError, oneLine, type Session } from "@fleet/protocol";
 import { AWAY_WORDS, SENT_WORDS, takesReply } from "@fleet/protocol/internal";
+import { MAY_BE_HELD } from "../held-keys.js";
 import type { Press } from "../keys.js";
 import type { ShownRequest } from "../on-screen.js";
 import { type App, type Binding, when } from "../page.js";
@@ -8,27 +9,39 @@ import { questionsPage } from "./questions.js";
 
 const ACT_DEADLINE_MS = 20_000;
 
-async function send(app: App, { sessionId, request }: ShownRequest, answer: Answer): Promise<void> {
-  await app
-    .connection()
-    .call("answer", { session: sessionId, request: request.id, answer, from: "dashboard" }, ACT_DEADLINE_MS);
-  app.say(SENT_WORDS[answer.type], "good");
+async function send(app: App, shown: ShownRequest, answer: Answer): Promise<void> {
+  const { sessionId: session, request } = shown;
+  try {
+    await app.connection().call("answer", { session, request: request.id, answer, from: "dashboard" }, ACT_DEADLINE_MS);
+  } catch (error) {
+    if (!(error instanceof FleetError)) throw error;
+    // Another request may be on screen by now, and the user must still learn of this.
+    throw new FleetError(`${oneLine(request.summary, 40)}: ${error.message}`, { hint: error.hint });
+  }
+  app.say(SENT_WORDS[answer.type], "good", shown);
 }
 
-/** `y`, `n` and `N`, for the request on screen. `showMore` is what `y` does while some of it hasn't been seen. */
+function whyNot({ refusal, forms }: ShownRequest["request"], key: string): string {
+  if (key === "N" && forms.includes("deny")) return "Its agent takes no note this way. Press n to deny without one.";
+  return refusal ?? "fleet can't give that answer from here. Enter goes to its terminal.";
+}
+
+/** `y`, `n`, `N` and `M`, for the request on screen. `showMore` is what `y` does while some of it hasn't been seen. */
 export function answerKeys(app: App, showMore: () => void): Binding[] {
-  const { shown } = app.onScreen;
+  const { onScreen, heldKeys } = app;
+  const { shown, mode } = onScreen;
   if (!shown || shown.request.sent !== null) return [];
-  const { forms, kind, refusal } = shown.request;
+  const { forms, kind, effect, modes = [] } = shown.request;
   const deliberate =
     (act: () => unknown) =>
     ({ inBurst }: Press) => {
       if (inBurst) return;
-      return app.onScreen.acceptsPress()
-        ? act()
-        : app.say("That request has only just appeared. Look, and press again.");
+      if (heldKeys.mayBeHeld) return app.say(MAY_BE_HELD, undefined, shown);
+      if (onScreen.hasSettled) return act();
+      app.say("That request has only just appeared or changed. Look, and press again.", undefined, shown);
     };
-  const allow = deliberate(() => send(app, shown, { type: "allow" }));
+  const allow = deliberate(() => send(app, shown, { type: "allow", mode: mode?.id, revision: effect?.revision }));
+  const readOn = ({ inBurst }: Press): unknown => inBurst || heldKeys.isRepeating || showMore();
   const askNote = (): void =>
     app.ask(
       textPrompt({
@@ -39,9 +52,11 @@ export function answerKeys(app: App, showMore: () => void): Binding[] {
     );
   const choose = (): void =>
     app.open(questionsPage(app, shown, (answers) => send(app, shown, { type: "choose", answers })));
-  const [yes, no] = kind === "plan" ? ["approve", "send back"] : ["allow once", "deny"];
+  const [yes, no] =
+    kind === "plan" ? [mode ? `approve, then ${mode.label}` : "approve", "send back"] : ["allow once", "deny"];
   return [
-    ...when(forms.includes("allow"), { keys: ["y"], hint: ["y", yes], run: shown.isWhole ? allow : showMore }),
+    ...when(forms.includes("allow"), { keys: ["y"], hint: ["y", yes], run: shown.isWhole ? allow : readOn }),
+    ...when(modes.length > 1, { keys: ["M"], hint: ["M", "mode"], run: () => onScreen.chooseNextMode() }),
     ...when(forms.includes("choose"), { keys: ["y"], hint: ["y", "answer"], run: choose }),
     ...when(forms.includes("deny"), {
       keys: ["n"],
@@ -54,10 +69,7 @@ export function answerKeys(app: App, showMore: () => void): Binding[] {
       isMinor: true,
       run: deliberate(askNote),
     }),
-    {
-      keys: ["y", "n", "N"],
-      run: () => app.say(`${refusal ?? "fleet can't give that answer from here."} Enter goes to its terminal.`, "bad"),
-    },
+    { keys: ["y", "n", "N"], run: ({ key }) => app.say(whyNot(shown.request, key), "bad", shown) },
   ];
 }
 

@@ -1,11 +1,11 @@
 import type { Session } from "@fleet/protocol";
 import { nextRequest, type OpenRequest, requestHeading } from "@fleet/protocol/internal";
+import { identityOf } from "../on-screen.js";
 import { type App, type Area, type Page, when } from "../page.js";
 import { Scroller } from "../scroller.js";
 import { historyLines, setting, whereabouts } from "../text/history.js";
 import { bold, dim, gap, type Line, span, spread } from "../text/line.js";
-import { shortPath } from "../text/path.js";
-import { requestLines } from "../text/request.js";
+import { reasonLines, requestLines } from "../text/request.js";
 import { paragraph } from "../text/wrap.js";
 import { firstRequest, stateLabel } from "../views/detail.js";
 import { answerKeys, awayKey, replyKey } from "./answer-keys.js";
@@ -14,21 +14,21 @@ import { goKey, nextKeys, sessionKeys } from "./session-keys.js";
 const indented = (lines: readonly Line[]): Line[] => lines.map((line) => [gap(1), ...line]);
 
 function requestBody(session: Session, request: OpenRequest, width: number): Line[] {
-  const where = session.cwd ? [dim(`  in ${shortPath(session.cwd)}`)] : [];
   return indented([
-    [span(requestHeading(request), { colour: "yellow", bold: true }), ...where],
+    [span(requestHeading(request), { colour: "yellow", bold: true })],
     [],
     ...requestLines(request, session.cwd, width),
+    ...reasonLines(request, width),
+    ...(request.refusal ? [[], ...paragraph(request.refusal, width, 0, { dim: true })] : []),
     ...(session.prompt ? [[], ...paragraph(`You asked: ${session.prompt}`, width, 0, { dim: true }).slice(0, 3)] : []),
   ]);
 }
 
-function howAnswered({ terminal }: Session, { by, refusal, sent }: OpenRequest): string {
+function howAnswered({ terminal }: Session, { by }: OpenRequest): string {
   const where = terminal?.kind === "tmux" ? `tmux ${terminal.label}` : "its terminal";
   if (by === "hook") return `Also open in ${where}. The first answer wins.`;
   if (by === "away") return "Its own prompt is hidden while you are away.";
-  if (by === "key") return `Answered by a key in ${where}.`;
-  return sent ? "" : (refusal ?? `Answer it in ${where}.`);
+  return by === "key" ? `Answered by a key in ${where}.` : "";
 }
 
 /** The selected session's request in full, or its turns. */
@@ -53,8 +53,9 @@ export function fullPage(app: App): Page {
       const lines = indented([...facts, ...historyLines(detail, now, width - 2)]);
       return sheetFor(session.id, "end").scroller.view(lines, width, height);
     }
-    // Laid out anew, its lines are others, and so are counted as seen anew.
-    const current = sheetFor([session.id, request.id, request.by, request.sent, width].join(), "start");
+    // A changed file or a new width gives other lines, so the user must page through them again before allowing.
+    const key = [identityOf({ sessionId: session.id, request }), request.sent, request.refusal, width].join();
+    const current = sheetFor(key, "start");
     current.lines ??= requestBody(session, request, width - 2);
     const lines = current.scroller.view(current.lines, width, height, [dim(` ${howAnswered(session, request)}`)]);
     return { lines, shown: { sessionId: session.id, request, isWhole: current.scroller.hasShownAll } };

@@ -11,6 +11,7 @@ const KEYS: Entry[] = [
   ["Enter", "Go to its terminal. Never approves"],
   ["Space", "The whole request, or its turns and tool calls"],
   ["y n N", "Allow once or answer; deny; deny with a note"],
+  ["M", "Choose the mode that follows a plan"],
   ["r", "Reply to an idle session in tmux"],
   ["a", "Away mode: requests wait for fleet"],
   ["p", "Look at its tmux pane, read-only"],

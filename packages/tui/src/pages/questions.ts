@@ -1,6 +1,7 @@
 import type { Question } from "@fleet/protocol";
 import { revealHidden } from "@fleet/protocol/internal";
-import { MOVE_KEYS, stepOf } from "../keys.js";
+import { MAY_BE_HELD } from "../held-keys.js";
+import { MOVE_KEYS, type Press, stepOf } from "../keys.js";
 import type { ShownRequest } from "../on-screen.js";
 import { type App, type Area, type Page, when } from "../page.js";
 import { textPrompt } from "../prompts.js";
@@ -84,8 +85,12 @@ export function questionsPage(
       };
       const tick = (): unknown => cursor < question.options.length && (ticked.delete(cursor) || ticked.add(cursor));
       const verb = answers.length + 1 < questions.length ? "next" : "send";
+      const enter = ({ inBurst }: Press): unknown => {
+        if (inBurst || app.heldKeys.isRepeating) return;
+        return verb === "send" && app.heldKeys.mayBeHeld ? app.say(MAY_BE_HELD) : confirm(question);
+      };
       return [
-        { keys: ["enter"], hint: ["Enter", verb], run: ({ inBurst }) => inBurst || confirm(question) },
+        { keys: ["enter"], hint: ["Enter", verb], run: enter },
         ...when(question.multiSelect, { keys: [" "], hint: ["Space", "tick"], run: tick }),
         { keys: MOVE_KEYS, hint: ["j/k", "move"], run: ({ key }) => moveTo(cursor + stepOf(key, 5)) },
         { keys: [..."123456789"], run: ({ key }) => moveTo(Number(key) - 1) },

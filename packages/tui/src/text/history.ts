@@ -1,8 +1,8 @@
 import type { Evidence, Session, SessionDetail, ToolCall, Turn } from "@fleet/protocol";
-import { clockTime, colourOf, duration, plural, requestHeading } from "@fleet/protocol/internal";
+import { clockTime, colourOf, duration, type OpenRequest, plural, requestHeading } from "@fleet/protocol/internal";
 import { bold, cut, dim, gap, type Line, rule, type Span, span } from "./line.js";
 import { shortPath } from "./path.js";
-import { requestLines } from "./request.js";
+import { reasonLines, requestLines } from "./request.js";
 import { columns } from "./table.js";
 import { headline } from "./wording.js";
 import { paragraph } from "./wrap.js";
@@ -93,6 +93,19 @@ export const historyLines = (session: SessionDetail, now: number, width: number)
   ...evidenceLines(session, width),
 ];
 
+function answerLines({ modes = [], refusal }: OpenRequest, width: number): Line[] {
+  const choices = modes.map(({ id, label }, index) => [
+    [span(`  --mode ${id}`)],
+    [span(label), dim(index === 0 ? "  (default)" : "")],
+  ]);
+  return [
+    ...(choices.length > 0
+      ? [[], [bold("  Once approved, it goes on in one of these modes:")], ...columns(choices, width)]
+      : []),
+    ...(refusal ? [[], ...paragraph(refusal, width, 2, { dim: true })] : []),
+  ];
+}
+
 export function sessionReport(session: SessionDetail, now: number, width: number): Line[] {
   const state = span(stateWords(session), { colour: colourOf(session), bold: true });
   return [
@@ -107,6 +120,8 @@ export function sessionReport(session: SessionDetail, now: number, width: number
         dim(`  request ${request.id}${request.answerable ? "" : ", not answerable"}`),
       ]),
       ...requestLines(request, session.cwd, width),
+      ...reasonLines(request, width),
+      ...answerLines(request, width),
     ]),
     ...historyLines(session, now, width),
   ];

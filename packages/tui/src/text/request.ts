@@ -1,17 +1,23 @@
-import type { Question, RequestDetail } from "@fleet/protocol";
+import type { CheckedPath, FileEffect, Question } from "@fleet/protocol";
 import {
   CUT_SHORT,
-  diffSize,
+  diffRows,
+  fileFacts,
+  filesOf,
+  folderOf,
   MARK,
   markLineFeeds,
+  NO_FOLDER,
   type OpenRequest,
+  OUTSIDE,
   pathFrom,
   revealHidden,
 } from "@fleet/protocol/internal";
-import { dim, gap, type Line, type Style, span } from "./line.js";
+import { gap, type Line, lineWidth, type Style, span } from "./line.js";
 import { shortPath } from "./path.js";
 import { wrapLine } from "./wrap.js";
 
+const WARNING: Style = { colour: "red", bold: true };
 const DIFF_STYLES = new Map<string, Style>([
   ["+", { colour: "green" }],
   ["-", { colour: "red" }],
@@ -46,14 +52,52 @@ export function diffLines(diff: string, width: number): Line[] {
   });
 }
 
-function pathLines({ path, diff }: RequestDetail, cwd: string | null, width: number): Line[] {
-  if (path === null) return [];
-  const { shown, isOutside } = pathFrom(cwd, path);
-  const facts = [
-    ...(diff === null ? [] : [dim(`  ${diffSize(diff)}`)]),
-    ...(isOutside ? [span("  outside the project", { colour: "red" })] : []),
+type Part = [text: string | false | null | undefined, style: Style];
+
+/** Each part goes on the line before it where it fits, and otherwise starts its own. */
+function flowed(parts: readonly Part[], width: number): Line[] {
+  const lines: Line[] = [];
+  for (const [text, style] of parts) {
+    const [first, ...rest] = text ? exact(markLineFeeds(text), width, style) : [];
+    const last = lines.at(-1);
+    if (first && last && rest.length === 0 && lineWidth([...last, ...first]) <= width) last.push(...first);
+    else if (first) lines.push(first, ...rest);
+  }
+  return lines;
+}
+
+function placeParts(
+  lead: string,
+  { path, target, isOutside }: CheckedPath,
+  project: string | null,
+  style: Style,
+): Part[] {
+  const shown = (each: string): string => shortPath(pathFrom(project, each));
+  return [
+    [`${lead} ${shown(path)}`, style],
+    [target && `which leads to ${shown(target)}`, style],
+    [isOutside && OUTSIDE, WARNING],
   ];
-  return [...exact(shortPath(shown), width, { bold: true }), ...(facts.length > 0 ? [facts] : [])];
+}
+
+function folderLines(request: OpenRequest, project: string | null, width: number): Line[] {
+  const folder = folderOf(request, project);
+  if (folder === "unknown") return exact(NO_FOLDER, width, { dim: true });
+  if (!folder) return [];
+  return flowed(placeParts("in", folder, null, folder.path === project ? { dim: true } : { colour: "yellow" }), width);
+}
+
+function fileLines(file: FileEffect, project: string | null, width: number): Line[] {
+  if (file.verb === "shows" && file.text !== null) return exact(file.text.trimEnd(), width);
+  const heading: Part[] = [
+    ...placeParts(file.verb, file, project, { bold: true }),
+    ...(file.moveTo ? placeParts("and moves it to", file.moveTo, project, { bold: true }) : []),
+    [fileFacts(file), file.problem ? { colour: "yellow" } : { dim: true }],
+  ];
+  const rows = diffRows(file).flatMap(({ sign, number, text }) =>
+    hanging(number ? `${number} ${sign}` : sign, text, width, DIFF_STYLES.get(sign) ?? { dim: true }),
+  );
+  return [...flowed(heading, width), ...rows];
 }
 
 function questionLines({ question, options, multiSelect }: Question, width: number): Line[] {
@@ -65,18 +109,32 @@ function questionLines({ question, options, multiSelect }: Question, width: numb
   ];
 }
 
-/** The whole of a request. */
-export function requestLines({ summary, detail }: OpenRequest, cwd: string | null, width: number): Line[] {
-  if (!detail) return exact(summary || "Its terminal shows what for.", width);
-  const { command, note, diff, text, questions, cut } = detail;
-  const lines = [
-    ...(command === null ? [] : exact(markLineFeeds(command), width, { bold: true })),
-    ...pathLines(detail, cwd, width),
-    ...(diff === null ? [] : diffLines(diff, width)),
+function layOut(request: OpenRequest, project: string | null, width: number): Line[] {
+  const { command, text, questions, cut } = request.detail ?? {};
+  const subject = [
+    ...(command ? exact(markLineFeeds(command), width, { bold: true }) : []),
+    ...filesOf(request, project).flatMap((file) => fileLines(file, project, width)),
     ...(questions ?? []).flatMap((question) => questionLines(question, width)),
-    ...(text === null ? [] : exact(text.trimEnd(), width)),
-    ...(note ? exact(`reason: ${note}`, width, { dim: true }) : []),
+    ...(text ? exact(text.trimEnd(), width) : []),
+  ];
+  return [
+    ...folderLines(request, project, width),
+    ...(subject.length > 0 ? subject : exact(request.summary || "Its terminal shows what for.", width)),
     ...(cut ? exact(CUT_SHORT, width, { colour: "red" }) : []),
   ];
-  return lines.length > 0 ? lines : exact(summary, width);
 }
+
+/** A diff may have thousands of lines, and the list draws its request with every frame. */
+const laidOut = new WeakMap<OpenRequest, { width: number; lines: Line[] }>();
+
+/** All that a request would do. */
+export function requestLines(request: OpenRequest, project: string | null, width: number): Line[] {
+  const known = laidOut.get(request);
+  const lines = known?.width === width ? known.lines : layOut(request, project, width);
+  laidOut.set(request, { width, lines });
+  return lines;
+}
+
+/** The model's own reason, which is no part of what would be done. */
+export const reasonLines = ({ detail }: OpenRequest, width: number): Line[] =>
+  detail?.note ? exact(`reason: ${detail.note}`, width, { dim: true }) : [];

@@ -11,7 +11,7 @@ import {
 import type { ShownRequest } from "../on-screen.js";
 import { callLine, setting, whereabouts } from "../text/history.js";
 import { bold, cut, dim, gap, type Line, rule, type Span, span, spread } from "../text/line.js";
-import { requestLines } from "../text/request.js";
+import { reasonLines, requestLines } from "../text/request.js";
 import { headline } from "../text/wording.js";
 import { paragraph } from "../text/wrap.js";
 
@@ -55,10 +55,9 @@ function needView({ session, detail, width, now }: DetailProps, height: number):
       .join("");
     return { lines: atMost(paragraph(words, width, 2, { colour: colourOf(session) }), height) };
   }
-  const whole = requestLines(request, session.cwd, width);
-  // The model's reason is no part of what would be done, so it gives way first.
-  const bare = { ...request, detail: request.detail && { ...request.detail, note: null } };
-  const lines = whole.length <= height ? whole : requestLines(bare, session.cwd, width);
+  const effect = requestLines(request, session.cwd, width);
+  const reason = reasonLines(request, width);
+  const lines = effect.length + reason.length <= height ? [...effect, ...reason] : effect;
   return { lines: atMost(lines, height), shown: { sessionId: session.id, request, isWhole: lines.length <= height } };
 }
 

@@ -7,16 +7,18 @@ interface Props {
   request: OpenRequest;
   /** What has been chosen for each of its questions. */
   answers: string[][];
+  /** What Allow sends. Undefined until the request has been in view from its start. */
+  approval: Answer | undefined;
   canAct: boolean;
   send(answer: Answer): void;
 }
 
-export function AnswerButtons({ request, answers, canAct, send }: Props): ReactNode {
+export function AnswerButtons({ request, answers, approval, canAct, send }: Props): ReactNode {
   const { kind, forms, detail } = request;
   const [note, setNote] = useState<string>();
   const buttons = useRef<HTMLFieldSetElement>(null);
   const isWriting = note !== undefined && forms.includes("note");
-  const isSettled = useSettled(buttons, JSON.stringify([request, canAct, isWriting]));
+  const isSettled = useSettled(buttons, JSON.stringify([{ ...request, revision: null }, canAct, isWriting]));
   const [yes, no] = kind === "plan" ? ["Approve", "Send back"] : ["Allow once", "Deny"];
   const button = (label: string, onClick: () => void, className?: string, disabled = false): ReactNode => (
     <button key={label} type="button" {...{ onClick, className, disabled }}>
@@ -46,7 +48,7 @@ export function AnswerButtons({ request, answers, canAct, send }: Props): ReactN
           : [
               forms.includes("deny") && button(no, () => send({ type: "deny" }), "refuse"),
               forms.includes("note") && button("Note…", () => setNote("")),
-              forms.includes("allow") && isWhole && button(yes, () => send({ type: "allow" }), "primary"),
+              forms.includes("allow") && isWhole && button(yes, () => approval && send(approval), "primary", !approval),
               forms.includes("choose") &&
                 button("Answer", () => send({ type: "choose", answers }), "primary", isIncomplete),
             ]}

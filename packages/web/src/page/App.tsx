@@ -1,5 +1,5 @@
 import { groupOf } from "@fleet/protocol";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useLayoutEffect } from "react";
 import { feed } from "./feed.js";
 import { Header } from "./Header.js";
 import { openSession } from "./route.js";
@@ -21,6 +21,8 @@ function Locked(): ReactNode {
 function Screen(): ReactNode {
   const { link, sessions } = feed.use();
   const id = openSession.use();
+  // Each screen starts at its top.
+  useLayoutEffect(() => void scrollTo(0, 0), [id]);
   if (link === "locked") return <Locked />;
   if (!sessions) return null;
   if (id === null) return <SessionList sessions={[...sessions.values()]} />;

@@ -1,9 +1,15 @@
+import type { CheckedPath, FileEffect } from "@fleet/protocol";
 import {
   CUT_SHORT,
-  diffSize,
+  diffRows,
+  fileFacts,
+  filesOf,
+  folderOf,
   MARK,
   markLineFeeds,
+  NO_FOLDER,
   type OpenRequest,
+  OUTSIDE,
   pathFrom,
   revealHidden,
 } from "@fleet/protocol/internal";
@@ -12,7 +18,7 @@ import type { ReactNode } from "react";
 const DIFF_CLASSES = new Map([
   ["+", "added"],
   ["-", "removed"],
-  ["@", "hunk"],
+  ["", "remark"],
 ]);
 
 /** Every character of the text. Those that can't be seen are spelled out, and stand out. */
@@ -22,37 +28,73 @@ export function Exact({ text }: { text: string }): ReactNode {
     .map((part, index) => (index % 2 ? <mark key={index}>{part}</mark> : part));
 }
 
-function Diff({ diff }: { diff: string }): ReactNode {
+function Diff({ file }: { file: FileEffect }): ReactNode {
+  const rows = diffRows(file);
+  if (rows.length === 0) return null;
   return (
     <pre className="diff">
-      {diff.split("\n").map((line, index) => (
-        <span key={index} className={DIFF_CLASSES.get(line.charAt(0))}>
-          <Exact text={line} />
+      {rows.map(({ sign, number, text }, index) => (
+        <span key={index} className={DIFF_CLASSES.get(sign)}>
+          <span className="gutter">{number ? `${number} ${sign}` : sign}</span>
+          <span className="line">
+            <Exact text={text} />
+          </span>
         </span>
       ))}
     </pre>
   );
 }
 
-function Path({ path, diff, cwd }: { path: string; diff: string | null; cwd: string | null }): ReactNode {
-  const { shown, isOutside } = pathFrom(cwd, path);
-  return (
-    <p className="file">
+function Place({ lead, place, project }: { lead: string; place: CheckedPath; project: string | null }): ReactNode {
+  const named = (words: string, path: string): ReactNode => (
+    <span>
+      {words}{" "}
       <code className="path">
-        <Exact text={markLineFeeds(shown)} />
+        <Exact text={markLineFeeds(pathFrom(project, path))} />
       </code>{" "}
-      {diff !== null && <small>{diffSize(diff)}</small>}{" "}
-      {isOutside && <small className="danger">outside the project</small>}
-    </p>
+    </span>
+  );
+  return (
+    <>
+      {named(lead, place.path)}
+      {place.target && named("which leads to", place.target)}
+      {place.isOutside && <small className="danger">{OUTSIDE} </small>}
+    </>
+  );
+}
+
+function File({ file, project }: { file: FileEffect; project: string | null }): ReactNode {
+  if (file.verb === "shows" && file.text !== null) {
+    return (
+      <pre className="plan">
+        <Exact text={file.text.trimEnd()} />
+      </pre>
+    );
+  }
+  return (
+    <>
+      <p className="file">
+        <Place lead={file.verb} place={file} project={project} />
+        {file.moveTo && <Place lead="and moves it to" place={file.moveTo} project={project} />}
+        <small>{fileFacts(file)}</small>
+      </p>
+      <Diff file={file} />
+    </>
   );
 }
 
 /** The whole of a request but its questions. Nothing in it scrolls or folds, so the way to the buttons leads past it all. */
 export function RequestText({ request, cwd }: { request: OpenRequest; cwd: string | null }): ReactNode {
-  const { command, path, diff, text, note, questions, cut } = request.detail ?? {};
-  const isBare = !(command || path || diff || text || questions?.length);
+  const { command, text, note, questions, cut } = request.detail ?? {};
+  const [files, folder] = [filesOf(request, cwd), folderOf(request, cwd)];
+  const isBare = !(command || files.length || text || questions?.length);
   return (
     <>
+      {folder && (
+        <p className={folder === "unknown" || folder.path === cwd ? "file folder dim" : "file folder"}>
+          {folder === "unknown" ? NO_FOLDER : <Place lead="in" place={folder} project={null} />}
+        </p>
+      )}
       {isBare && (
         <p className="prose">
           <Exact text={request.summary || "Its terminal shows what for."} />
@@ -63,8 +105,9 @@ export function RequestText({ request, cwd }: { request: OpenRequest; cwd: strin
           <Exact text={markLineFeeds(command)} />
         </pre>
       )}
-      {path && <Path path={path} diff={diff ?? null} cwd={cwd} />}
-      {diff && <Diff diff={diff} />}
+      {files.map((file, index) => (
+        <File key={index} file={file} project={cwd} />
+      ))}
       {text && (
         <pre className={request.kind === "plan" ? "plan" : undefined}>
           <Exact text={text.trimEnd()} />

@@ -1,25 +1,42 @@
 import { type Answer, printable, type Session } from "@fleet/protocol";
-import { type OpenRequest, requestHeading, SENT_WORDS } from "@fleet/protocol/internal";
-import { type ReactNode, useState } from "react";
+import { nextRequest, type OpenRequest, requestHeading } from "@fleet/protocol/internal";
+import { type ReactNode, useRef, useState } from "react";
 import { AnswerButtons } from "./AnswerButtons.js";
 import { api } from "./api.js";
 import { useInReach } from "./feed.js";
+import { Modes } from "./Modes.js";
 import { useAction } from "./notice.js";
 import { answerOf, type Choice, NO_CHOICE, QuestionField } from "./Questions.js";
 import { RequestText } from "./RequestText.js";
+import { useReadFromTop } from "./use-read-from-top.js";
+
+interface Props {
+  session: Session;
+  request: OpenRequest;
+  /** It is on its session's own screen, and not one of many in the list. */
+  isOpened?: boolean;
+}
 
 /** A whole request, and after its end the answers that it takes. Its key must be the request's id. */
-export function RequestView({ session, request }: { session: Session; request: OpenRequest }): ReactNode {
+export function RequestView({ session, request, isOpened = false }: Props): ReactNode {
   const isInReach = useInReach(session);
   const { isBusy, act } = useAction();
   const [choices, setChoices] = useState<Record<number, Choice>>({});
-  const { id, forms, sent, answerable, refusal, detail } = request;
+  const { id, forms, sent, answerable, refusal, detail, effect, modes = [] } = request;
+  const [modeId, setModeId] = useState<string>();
+  const mode = modes.find((each) => each.id === modeId) ?? modes[0];
+  const section = useRef<HTMLElement>(null);
+  const isNext = isOpened && !sent && nextRequest(session)?.id === id;
+  // When a request above it goes, this one moves up, and its end may come to where the user is.
+  const place = session.requests.findIndex((other) => other.id === id);
+  const isRead = useReadFromTop(section, `${detail !== null} ${effect?.revision} ${place}`, isNext);
   const questions = detail?.questions ?? [];
   const choiceAt = (index: number): Choice => choices[index] ?? NO_CHOICE;
-  const send = (answer: Answer): unknown => act(() => api.answer(session.id, id, answer), SENT_WORDS[answer.type]);
+  // The request's own heading says when it has been sent, so no notice outlasts it.
+  const send = (answer: Answer): unknown => act(() => api.answer(session.id, id, answer));
   const canChoose = !sent && forms.includes("choose");
   return (
-    <section className={sent ? "request sent" : "request"}>
+    <section ref={section} className={sent ? "request sent" : "request"}>
       <h3>{requestHeading(request)}</h3>
       <RequestText request={request} cwd={session.cwd} />
       {questions.map((question, index) => (
@@ -30,8 +47,11 @@ export function RequestView({ session, request }: { session: Session; request: O
           onChange={canChoose ? (choice) => setChoices({ ...choices, [index]: choice }) : undefined}
         />
       ))}
+      {!sent && mode && <Modes modes={modes} chosen={mode} onChange={setModeId} />}
+      {!sent && !isRead && forms.includes("allow") && <small>Scroll up to its start before you allow it.</small>}
       {!sent && forms.length > 0 && (
         <AnswerButtons
+          approval={isRead ? { type: "allow", mode: mode?.id, revision: effect?.revision } : undefined}
           request={request}
           answers={questions.map((_, index) => answerOf(choiceAt(index)))}
           canAct={isInReach && !isBusy}

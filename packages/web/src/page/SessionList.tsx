@@ -9,9 +9,10 @@ import { openRequests, useDetail } from "./use-detail.js";
 /** A longer request would bury the rest of the queue, so it is read on its session's screen. */
 const SHORT = { characters: 400, lines: 10 };
 
-function isShort({ detail }: OpenRequest): boolean {
-  if (!detail || detail.questions) return false;
-  const whole = [detail.command, detail.path, detail.diff, detail.text, detail.note].filter(Boolean).join("\n");
+function isShort({ detail, effect, modes }: OpenRequest): boolean {
+  if (!detail || detail.questions || modes) return false;
+  const files = effect?.files.flatMap(({ path, text }) => [path, text]) ?? [detail.path];
+  const whole = [detail.command, ...files, detail.diff, detail.text, detail.note].filter(Boolean).join("\n");
   return whole.length <= SHORT.characters && whole.split("\n").length <= SHORT.lines;
 }
 

@@ -1,6 +1,6 @@
 import { printable, type Session } from "@fleet/protocol";
 import { takesReply } from "@fleet/protocol/internal";
-import { type ReactNode, useLayoutEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { api } from "./api.js";
 import { useInReach } from "./feed.js";
 import { useAction } from "./notice.js";
@@ -51,7 +51,6 @@ export function SessionView({ session }: { session: Session }): ReactNode {
   const { cwd, model, profile, link, host, state, lastMessage } = session;
   const requests = openRequests(session, detail);
   const lastWords = state === "idle" ? lastMessage : null;
-  useLayoutEffect(() => void scrollTo(0, 0), []);
   const facts = [
     cwd,
     model,
@@ -66,7 +65,7 @@ export function SessionView({ session }: { session: Session }): ReactNode {
         {link === "down" && <p className="facts doubt">{host} is out of reach. This is the last that was known.</p>}
         {lastWords && <p className="prose last-words">{printable(lastWords)}</p>}
         {requests.map((request) => (
-          <RequestView key={request.id} session={session} request={request} />
+          <RequestView key={request.id} session={session} request={request} isOpened />
         ))}
         <Actions session={session} />
       </article>

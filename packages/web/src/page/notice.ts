@@ -14,7 +14,7 @@ function say(text: string, isBad: boolean): void {
   if (!isBad) setTimeout(() => notice.get() === said && notice.set(null), GOOD_NEWS_MS);
 }
 
-type Act = (action: () => Promise<unknown>, success: string) => Promise<boolean>;
+type Act = (action: () => Promise<unknown>, success?: string) => Promise<boolean>;
 
 /** `act` runs an action, tells the user how it went, and resolves to whether it worked. */
 export function useAction(): { isBusy: boolean; act: Act } {
@@ -23,7 +23,8 @@ export function useAction(): { isBusy: boolean; act: Act } {
     setBusy(true);
     try {
       await action();
-      say(success, false);
+      if (success) say(success, false);
+      else notice.set(null);
       return true;
     } catch (error) {
       say(error instanceof Refusal ? error.message : NO_RESPONSE, true);

@@ -4,6 +4,8 @@ const sessionInAddress = (): string | null => new URLSearchParams(location.hash.
 
 /** The id of the session that is open. It is in the address, so that the phone's own Back works. */
 export const openSession = createStore(sessionInAddress());
+// Going back would otherwise bring back a position that belongs to other requests.
+history.scrollRestoration = "manual";
 addEventListener("hashchange", () => openSession.set(sessionInAddress()));
 
 export const linkTo = (session: string): string => `#${new URLSearchParams({ session })}`;

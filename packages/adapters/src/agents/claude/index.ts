@@ -1,4 +1,5 @@
 import { defineAdapter } from "../../define-adapter.js";
+import { applyEdit } from "./edits.js";
 import { hook } from "./hook-answers.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
@@ -21,6 +22,7 @@ export default defineAdapter({
   recognizes,
   summarize,
   describe,
+  applyEdit,
   processRole,
   answers: { hook, reply },
   launch,

@@ -3,7 +3,8 @@ import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
 import { failureReason } from "../../failures.js";
-import { text } from "../../tool-calls.js";
+import { joinLines } from "../../input-text.js";
+import { formFields, text } from "../../tool-calls.js";
 import { requestKind } from "./tools.js";
 
 const Payload = z.object({
@@ -25,6 +26,9 @@ const Payload = z.object({
   tool_use_id: text,
   message: text,
   notification_type: text,
+  mcp_server_name: text,
+  url: text,
+  requested_schema: z.unknown().optional(),
   error: text,
   last_assistant_message: text,
   background_tasks: lenient(z.array(z.object({ id: z.string(), type: text }))),
@@ -66,8 +70,11 @@ function eventOf(name: string | undefined, payload: Payload): EventInput | undef
       return { event: "ToolsSettled" };
     case "PermissionRequest":
       return { event: "Request", ...call, request_kind: requestKind(tool_name) };
-    case "Elicitation":
-      return { event: "Request", request_kind: "input", summary: message, detail: { text: message } };
+    case "Elicitation": {
+      const asker = payload.mcp_server_name && `The MCP server ${payload.mcp_server_name} asks:`;
+      const words = joinLines(asker, message, payload.url, formFields(payload.requested_schema));
+      return { event: "Request", request_kind: "input", summary: message, detail: { text: words } };
+    }
     case "ElicitationResult":
       return { event: "RequestResolved", request_kind: "input" };
     case "Notification":

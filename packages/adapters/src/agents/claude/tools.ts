@@ -1,17 +1,18 @@
 import type { RequestDetail, RequestKind } from "@fleet/protocol";
+import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
-import {
-  describeCommand,
-  describeQuestions,
-  headline,
-  inputAsText,
-  replacementDiff,
-  summarizeCall,
-} from "../../tool-calls.js";
+import { describeChanges, describeFileTool, reading } from "../../file-changes.js";
+import { inputAsText, joinLines } from "../../input-text.js";
+import { describeCommand, describeMcpTool, describeQuestions, headline, summarizeCall } from "../../tool-calls.js";
+import { describeCellEdit } from "./notebooks.js";
 
+type Detail = Partial<RequestDetail> | undefined;
+
+const flag = lenient(z.boolean());
 const Plan = z.object({ plan: z.string() });
-const Edit = z.looseObject({ file_path: z.string(), old_string: z.string(), new_string: z.string() });
-const Write = z.looseObject({ file_path: z.string(), content: z.string() });
+const Shell = z.looseObject({ dangerouslyDisableSandbox: flag, run_in_background: flag });
+const Read = z.looseObject({ file_path: z.string(), offset: z.number().optional(), limit: z.number().optional() });
+const Search = z.looseObject({ path: z.string() });
 
 export function requestKind(toolName: string | null): RequestKind {
   if (toolName === "AskUserQuestion") return "question";
@@ -23,34 +24,51 @@ export function summarize(toolName: string, input: unknown): string {
   return plan ? headline(plan) : summarizeCall(toolName, input);
 }
 
-function describeEdit(input: unknown): Partial<RequestDetail> | undefined {
-  const edit = Edit.safeParse(input).data;
-  if (!edit) return undefined;
-  const { file_path, old_string, new_string, replace_all, ...others } = edit;
-  const options = replace_all ? { replace_all, ...others } : others;
-  return { path: file_path, diff: replacementDiff(old_string, new_string), text: inputAsText(options) };
+function describeShell(input: unknown): Detail {
+  const { dangerouslyDisableSandbox, run_in_background, ...rest } = Shell.safeParse(input).data ?? {};
+  const detail = describeCommand(rest);
+  const sandbox = dangerouslyDisableSandbox && "It runs outside the sandbox.";
+  const background = run_in_background && "It runs in the background.";
+  return detail && { ...detail, text: joinLines(sandbox, background, detail.text) };
 }
 
-function describeWrite(input: unknown): Partial<RequestDetail> | undefined {
-  const write = Write.safeParse(input).data;
-  if (!write) return undefined;
-  const { file_path, content, ...options } = write;
-  return { path: file_path, diff: replacementDiff("", content), text: inputAsText(options) };
+function describeRead(input: unknown): Detail {
+  const read = Read.safeParse(input).data;
+  if (!read) return undefined;
+  const { file_path, offset = 1, limit, ...options } = read;
+  const range = limit ? `lines ${offset}-${offset + limit - 1}` : offset > 1 && `from line ${offset}`;
+  return { ...describeChanges([reading(file_path)]), text: joinLines(range, inputAsText(options)) };
 }
 
-export function describe(toolName: string, input: unknown): Partial<RequestDetail> | undefined {
+function describeSearch(input: unknown): Detail {
+  const search = Search.safeParse(input).data;
+  if (!search) return undefined;
+  const { path, ...options } = search;
+  return describeChanges([reading(path)], options);
+}
+
+export function describe(toolName: string, input: unknown): Detail {
   switch (toolName) {
     case "Bash":
-      return describeCommand(input);
+    case "Monitor":
+      return describeShell(input);
     case "Edit":
-      return describeEdit(input);
     case "Write":
-      return describeWrite(input);
+      return describeFileTool(input);
+    case "NotebookEdit":
+      return describeCellEdit(input);
+    case "Read":
+      return describeRead(input);
+    case "Glob":
+    case "Grep":
+      return describeSearch(input);
     case "AskUserQuestion":
       return describeQuestions(input);
     case "ExitPlanMode": {
       const plan = Plan.safeParse(input).data?.plan;
       return plan ? { text: plan } : undefined;
     }
+    default:
+      return describeMcpTool(toolName, input);
   }
 }

@@ -1,4 +1,5 @@
 import { defineAdapter } from "../../define-adapter.js";
+import { applyPatchSection } from "../../patch-format.js";
 import { hook } from "./hook-answers.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
@@ -21,6 +22,7 @@ export default defineAdapter({
   normalize,
   summarize,
   describe,
+  applyEdit: applyPatchSection,
   processRole,
   answers: { hook, keys, reply },
   launch,

@@ -3,7 +3,7 @@ import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
 import { text } from "../../tool-calls.js";
-import { QUESTION_TOOL } from "./tools.js";
+import { PATCH_TOOL, QUESTION_TOOL } from "./tools.js";
 
 const Payload = z.object({
   session_id: z.string().min(1),
@@ -38,6 +38,8 @@ function eventsOf(name: string | undefined, payload: Payload): EventInput[] {
       return payload.kind === "sampling" ? [{ event: "ToolsSettled" }] : [];
     case "PreToolUse": {
       const start = { event: name, ...call };
+      // After `cd site && apply_patch`, only this event has the folder in which the patch's paths start.
+      if (tool_name === PATCH_TOOL) return [{ ...start, detail: { cwd: payload.cwd ?? undefined } }];
       return tool_name === QUESTION_TOOL ? [start, { event: "Request", ...call, request_kind: "question" }] : [start];
     }
     case "PermissionRequest":

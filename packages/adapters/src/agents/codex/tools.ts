@@ -1,24 +1,30 @@
-import { oneLine, type RequestDetail } from "@fleet/protocol";
+import type { RequestDetail } from "@fleet/protocol";
+import { summaryLine } from "@fleet/protocol/internal";
 import * as z from "zod";
-import { describeCommand, describeQuestions, summarizeCall } from "../../tool-calls.js";
+import { describeChanges } from "../../file-changes.js";
+import { patchChanges } from "../../patch-format.js";
+import { describeCommand, describeMcpTool, describeQuestions, summarizeCall } from "../../tool-calls.js";
 
 export const QUESTION_TOOL = "request_user_input";
+export const PATCH_TOOL = "apply_patch";
 
 const Patch = z.object({ command: z.string() });
-const patchedFiles = (patch: string): string[] =>
-  [...patch.matchAll(/^\*\*\* (?:Add|Update|Delete) File: (.+)$/gm)].map((match) => match[1] ?? "");
 const patchOf = (toolName: string, input: unknown): string | undefined =>
-  toolName === "apply_patch" ? Patch.safeParse(input).data?.command : undefined;
+  toolName === PATCH_TOOL ? Patch.safeParse(input).data?.command : undefined;
 
 export function summarize(toolName: string, input: unknown): string {
   const patch = patchOf(toolName, input);
-  if (patch !== undefined) return oneLine(`Edit ${patchedFiles(patch).join(", ")}`);
-  return summarizeCall(toolName.replace(/^collaboration/, ""), input);
+  if (patch === undefined) return summarizeCall(toolName.replace(/^collaboration/, ""), input);
+  const paths = patchChanges(patch).map(({ path, moveTo }) => (moveTo ? `${path} → ${moveTo}` : path));
+  return summaryLine(`Edit ${paths.join(", ")}`);
 }
 
 export function describe(toolName: string, input: unknown): Partial<RequestDetail> | undefined {
   const patch = patchOf(toolName, input);
-  if (patch !== undefined) return { path: patchedFiles(patch).join(", "), diff: patch };
+  if (patch !== undefined) {
+    const changes = patchChanges(patch);
+    return changes.length > 0 ? { ...describeChanges(changes), diff: patch } : { text: patch };
+  }
   if (toolName === QUESTION_TOOL) return describeQuestions(input);
-  return toolName === "Bash" ? describeCommand(input) : undefined;
+  return toolName === "Bash" ? describeCommand(input) : describeMcpTool(toolName, input);
 }

@@ -1,3 +1,4 @@
+import { applyReplacementOrPatch } from "../../apply-edit.js";
 import { defineAdapter } from "../../define-adapter.js";
 import { recognizes } from "./borrowed.js";
 import { folder, hooks } from "./hooks.js";
@@ -21,6 +22,7 @@ export default defineAdapter({
   recognizes,
   summarize,
   describe,
+  applyEdit: applyReplacementOrPatch,
   processRole,
   // Never by hook: it is asked about calls that need no approval too, and its allow overrides the user's deny rules.
   answers: { keys, reply },

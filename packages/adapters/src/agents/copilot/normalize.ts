@@ -3,10 +3,10 @@ import type { EventInput } from "@fleet/protocol";
 import { lenient, parseJson } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { HookInput, Place } from "../../adapter.js";
-import { text } from "../../tool-calls.js";
+import { text, wholeCall } from "../../tool-calls.js";
 import { inOwnTerms } from "./borrowed.js";
 import { folder } from "./hooks.js";
-import { DIALOG_TOOLS } from "./tools.js";
+import { DIALOG_TOOLS, describe } from "./tools.js";
 
 const Arguments = z.record(z.string(), z.unknown());
 
@@ -51,7 +51,7 @@ function permissionRequest(message: string | null): EventInput {
   const [, verb, subject] = /^(Run command|Edit file): (.+)$/s.exec(message ?? "") ?? [];
   if (verb === "Run command") return { ...request, tool_name: "bash", tool_input: { command: subject } };
   if (verb === "Edit file") return { ...request, tool_name: "edit", tool_input: { path: subject } };
-  return { ...request, summary: message };
+  return { ...request, summary: message, detail: { text: message } };
 }
 
 function eventsOf(name: string | undefined, payload: Payload): EventInput[] {
@@ -66,7 +66,9 @@ function eventsOf(name: string | undefined, payload: Payload): EventInput[] {
     case "preToolUse": {
       const request_kind = DIALOG_TOOLS.get(payload.toolName ?? "");
       const start = { event: "PreToolUse", ...call };
-      return request_kind ? [start, { event: "Request", ...call, request_kind }] : [start];
+      if (request_kind) return [start, { event: "Request", ...call, request_kind }];
+      // The notification of a dialog has too little of its call.
+      return [{ ...start, detail: wholeCall(describe, payload.toolName, payload.toolArgs) }];
     }
     case "postToolUse":
     case "postToolUseFailure":

@@ -1,6 +1,10 @@
-import { oneLine, type RequestDetail, type RequestKind } from "@fleet/protocol";
+import type { RequestDetail, RequestKind } from "@fleet/protocol";
+import { summaryLine } from "@fleet/protocol/internal";
 import * as z from "zod";
-import { describeCommand, headline, summarizeCall, text } from "../../tool-calls.js";
+import { describeChanges, reading, replacing, writing } from "../../file-changes.js";
+import { inputAsText, joinLines } from "../../input-text.js";
+import { patchChanges } from "../../patch-format.js";
+import { describeCommand, formFields, headline, summarizeCall, text } from "../../tool-calls.js";
 
 const NAMES = new Map([
   ["bash", "Bash"],
@@ -17,6 +21,8 @@ export const DIALOG_TOOLS = new Map<string, RequestKind>([
 ]);
 
 const Dialog = z.object({ message: text, question: text, summary: text });
+const Choices = z.object({ requestedSchema: z.unknown().optional(), choices: z.array(z.string()).optional() });
+const FileInput = z.looseObject({ path: z.string(), file_text: text, old_str: text, new_str: text });
 
 function dialogText(toolName: string, input: unknown): string | undefined {
   const dialog = DIALOG_TOOLS.has(toolName) ? Dialog.safeParse(input).data : undefined;
@@ -26,11 +32,26 @@ function dialogText(toolName: string, input: unknown): string | undefined {
 export function summarize(toolName: string, input: unknown): string {
   const words = dialogText(toolName, input);
   if (words === undefined) return summarizeCall(NAMES.get(toolName) ?? toolName, input);
-  return toolName === "ask_user" ? oneLine(words) : headline(words);
+  return toolName === "ask_user" ? summaryLine(words) : headline(words);
+}
+
+function describeFileCall(toolName: string, input: unknown): Partial<RequestDetail> | undefined {
+  const fields = FileInput.safeParse(input).data;
+  if (!fields) return undefined;
+  const { path, file_text, old_str: from, new_str: to, ...options } = fields;
+  if (toolName === "view") return describeChanges([reading(path)], options);
+  if (toolName === "create" && file_text !== null) return describeChanges([writing(path, file_text)], options);
+  if (toolName !== "edit") return undefined;
+  // A dialog's notification has only the path.
+  return from === null ? { path } : describeChanges([replacing(path, { from, to: to ?? "", all: false })], options);
 }
 
 export function describe(toolName: string, input: unknown): Partial<RequestDetail> | undefined {
   const words = dialogText(toolName, input);
-  if (words !== undefined) return { text: words };
-  return toolName === "bash" ? describeCommand(input) : undefined;
+  if (words !== undefined) {
+    const { requestedSchema, choices } = Choices.safeParse(input).data ?? {};
+    return { text: joinLines(words, formFields(requestedSchema), inputAsText(choices)) };
+  }
+  if (toolName === "apply_patch" && typeof input === "string") return describeChanges(patchChanges(input));
+  return toolName === "bash" ? describeCommand(input) : describeFileCall(toolName, input);
 }

@@ -1,4 +1,5 @@
 import { defineAdapter } from "../../define-adapter.js";
+import { applyReplacement } from "../../file-changes.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
 import { normalize } from "./normalize.js";
@@ -18,6 +19,7 @@ export default defineAdapter({
   normalize,
   summarize,
   describe,
+  applyEdit: applyReplacement,
   processRole,
   relaunchVariable: "GEMINI_CLI_NO_RELAUNCH",
   launch,

@@ -1,9 +1,11 @@
-import type { EventInput } from "@fleet/protocol";
+import { basename, join } from "node:path";
+import type { EventInput, RequestDetail } from "@fleet/protocol";
 import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
-import { isoTime, text } from "../../tool-calls.js";
-import { QUESTION_TOOL, SHELL_TOOL } from "./tools.js";
+import { joinLines } from "../../input-text.js";
+import { describeMcpCall, isoTime, text, wholeCall } from "../../tool-calls.js";
+import { describe, QUESTION_TOOL, SHELL_TOOL } from "./tools.js";
 
 const NO_ANSWER = "[no response text]";
 
@@ -15,7 +17,7 @@ const Dialog = z.object({
   fileDiff: text,
   serverName: text,
   toolName: text,
-  prompt: text,
+  urls: lenient(z.array(z.string())),
 });
 
 const Payload = z.object({
@@ -54,10 +56,25 @@ function requestsOf(dialog: Payload["details"], message: string | null): EventIn
       return [{ ...request, tool_name: "replace", tool_input: { file_path: path }, detail: { path, diff } }];
     }
     case "mcp":
-      return [{ ...request, summary: `${dialog.serverName}: ${dialog.toolName}` }];
-    default:
-      return [{ ...request, summary: dialog?.title ?? message, detail: { text: dialog?.prompt } }];
+      return [
+        {
+          ...request,
+          summary: `${dialog.serverName}: ${dialog.toolName}`,
+          detail: describeMcpCall(`${dialog.serverName}`, `${dialog.toolName}`, null),
+        },
+      ];
+    default: {
+      const urls = dialog?.urls?.map((url) => `fetches ${url}`) ?? [];
+      return [{ ...request, summary: dialog?.title ?? message, detail: { text: joinLines(...urls) } }];
+    }
   }
+}
+
+/** A dialog lacks the call's folder and arguments, and a plan's call names only a file in the session's own folder. */
+function callDetail({ tool_name, tool_input, transcript_path, session_id }: Payload): Partial<RequestDetail> {
+  const plan = tool_name === "exit_plan_mode" && text.parse(tool_input?.plan_filename);
+  if (!plan || !transcript_path) return wholeCall(describe, tool_name, tool_input);
+  return { changes: [{ action: "show", path: join(transcript_path, "../..", session_id, "plans", basename(plan)) }] };
 }
 
 function eventsOf(name: string | null, payload: Payload): EventInput[] {
@@ -70,7 +87,8 @@ function eventsOf(name: string | null, payload: Payload): EventInput[] {
       return [{ event: "UserPromptSubmit", prompt: payload.prompt }];
     case "BeforeTool": {
       const start = { event: "PreToolUse", ...call };
-      return tool_name === QUESTION_TOOL ? [start, { event: "Request", ...call, request_kind: "question" }] : [start];
+      if (tool_name === QUESTION_TOOL) return [start, { event: "Request", ...call, request_kind: "question" }];
+      return [{ ...start, detail: callDetail(payload) }];
     }
     case "AfterTool":
       return [{ event: "PostToolUse", ...call, failed: Boolean(payload.tool_response?.error) }];

@@ -1,5 +1,7 @@
-import { oneLine, type RequestDetail } from "@fleet/protocol";
+import type { RequestDetail } from "@fleet/protocol";
+import { summaryLine } from "@fleet/protocol/internal";
 import * as z from "zod";
+import { describeFileTool } from "../../file-changes.js";
 import { describeCommand, describeQuestions, summarizeCall } from "../../tool-calls.js";
 
 export const SHELL_TOOL = "run_shell_command";
@@ -24,9 +26,12 @@ const Prompted = z.object({ prompt: z.string() });
 
 export function summarize(toolName: string, input: unknown): string {
   const prompt = PROMPTED.has(toolName) && Prompted.safeParse(input).data?.prompt;
-  if (prompt) return oneLine(`${PROMPTED.get(toolName)}: ${prompt}`);
+  if (prompt) return summaryLine(`${PROMPTED.get(toolName)}: ${prompt}`);
   return summarizeCall(NAMES.get(toolName) ?? toolName, input);
 }
 
-export const describe = (toolName: string, input: unknown): Partial<RequestDetail> | undefined =>
-  toolName === SHELL_TOOL ? describeCommand(input) : describeQuestions(input);
+export function describe(toolName: string, input: unknown): Partial<RequestDetail> | undefined {
+  if (toolName === SHELL_TOOL) return describeCommand(input, "dir_path");
+  if (toolName === "write_file" || toolName === "replace") return describeFileTool(input, "allow_multiple");
+  return describeQuestions(input);
+}

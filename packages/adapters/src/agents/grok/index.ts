@@ -1,4 +1,5 @@
 import { defineAdapter } from "../../define-adapter.js";
+import { applyReplacement } from "../../file-changes.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
 import { normalize, recognizes } from "./normalize.js";
@@ -20,6 +21,7 @@ export default defineAdapter({
   recognizes,
   summarize,
   describe,
+  applyEdit: applyReplacement,
   processRole,
   launch,
   evidence: { transcript, sharedLog },

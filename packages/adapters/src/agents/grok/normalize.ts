@@ -4,8 +4,8 @@ import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
 import { failureReason } from "../../failures.js";
-import { isoTime, text } from "../../tool-calls.js";
-import { QUESTION_TOOL } from "./tools.js";
+import { isoTime, text, wholeCall } from "../../tool-calls.js";
+import { describe, QUESTION_TOOL } from "./tools.js";
 
 const Payload = z.object({
   sessionId: z.string().min(1),
@@ -20,6 +20,7 @@ const Payload = z.object({
   reason: text,
   toolName: text,
   toolInput: lenient(z.union([z.record(z.string(), z.unknown()), z.string()])),
+  toolInputTruncated: lenient(z.boolean()),
   toolUseId: text,
   notificationType: text,
   message: text,
@@ -41,10 +42,12 @@ const GIVING_UP = new Map([
   ["no_progress", "Stopped for lack of progress"],
 ]);
 
-function notification({ notificationType: notification_type, message }: Payload): EventInput {
+function notification({ notificationType: notification_type, message, transcriptPath }: Payload): EventInput {
   if (notification_type !== "permission_prompt") return { event: "Notification", notification_type, message };
   // It names neither its call, which is the latest, nor the subagent that asks.
-  return { event: "Request", request_kind: message?.startsWith("Plan approval") ? "plan" : "permission", message };
+  if (!message?.startsWith("Plan approval")) return { event: "Request", request_kind: "permission", message };
+  const changes = transcriptPath ? [{ action: "show", path: join(dirname(transcriptPath), "plan.md") }] : undefined;
+  return { event: "Request", request_kind: "plan", message, detail: { changes } };
 }
 
 function failure({ error, errorDetails }: Payload): EventInput {
@@ -64,9 +67,10 @@ function eventsOf(name: string | undefined, payload: Payload): EventInput[] {
       return [{ event: name, prompt: prompt?.startsWith("<system-reminder>") ? null : prompt, replaces: false }];
     case "PreToolUse": {
       const start = { event: name, ...call };
-      return call.tool_name === QUESTION_TOOL
-        ? [start, { event: "Request", ...call, request_kind: "question" }]
-        : [start];
+      if (call.tool_name === QUESTION_TOOL) return [start, { event: "Request", ...call, request_kind: "question" }];
+      // The notification of a dialog has nothing of its call.
+      const detail = wholeCall(describe, call.tool_name, call.tool_input);
+      return [{ ...start, detail: { ...detail, cut: payload.toolInputTruncated || null } }];
     }
     case "PostToolUse":
     case "PostToolUseFailure":

@@ -1,6 +1,7 @@
 import type { RequestDetail } from "@fleet/protocol";
 import * as z from "zod";
-import { describeQuestions, summarizeCall } from "../../tool-calls.js";
+import { describeChanges, describeFileTool, reading } from "../../file-changes.js";
+import { describeCommand, describeMcpCall, describeQuestions, summarizeCall } from "../../tool-calls.js";
 
 export const QUESTION_TOOL = "ask_user_question";
 
@@ -24,6 +25,15 @@ const Target = z.union([
 export const summarize = (toolName: string, input: unknown): string =>
   summarizeCall(NAMES.get(toolName) ?? toolName, Target.safeParse(input).data ?? input);
 
-/** A question is the only request that comes with its call. */
-export const describe = (toolName: string, input: unknown): Partial<RequestDetail> | undefined =>
-  toolName === QUESTION_TOOL ? describeQuestions(input) : undefined;
+const McpCall = z.object({ tool_name: z.string(), tool_input: z.unknown() });
+
+export function describe(toolName: string, input: unknown): Partial<RequestDetail> | undefined {
+  if (toolName === QUESTION_TOOL) return describeQuestions(input);
+  if (toolName === "run_terminal_command" || toolName === "monitor") return describeCommand(input);
+  if (toolName === "write" || toolName === "search_replace") return describeFileTool(input);
+  const path = Target.safeParse(input).data?.path;
+  if (path) return describeChanges([reading(path)]);
+  const mcp = McpCall.safeParse(input).data;
+  const [, server, tool] = /^(.+?)__(.+)$/.exec(mcp?.tool_name ?? "") ?? [];
+  return server && tool ? describeMcpCall(server, tool, mcp?.tool_input) : undefined;
+}

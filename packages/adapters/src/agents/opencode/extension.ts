@@ -12,7 +12,7 @@ export const Fleet = async ({ client, directory }) => {
   const requests = new Map();
   const rootOf = (id) => (parents.has(id) ? rootOf(parents.get(id)) : id);
   const about = (id) => ({ session_id: rootOf(id), subagent: parents.has(id) ? id : undefined, cwd: directory });
-  const turnOf = (id) => turns.get(id) ?? turns.set(id, { calls: new Set() }).get(id);
+  const turnOf = (id) => turns.get(id) ?? turns.set(id, { calls: new Map() }).get(id);
 
   function noteParent({ info }) {
     if (info.parentID) parents.set(info.id, info.parentID);
@@ -49,7 +49,9 @@ export const Fleet = async ({ client, directory }) => {
     },
     "permission.asked"({ id, sessionID, permission, patterns, metadata, tool }) {
       requests.set(id, { ...about(sessionID), callID: tool?.callID, tool: permission, args: { patterns, ...metadata } });
-      ask("permission.asked", requests.get(id), ({ response }) => {
+      // A permission lacks its call's folder and arguments.
+      const call = turns.get(sessionID)?.calls.get(tool?.callID);
+      ask("permission.asked", { ...requests.get(id), call }, ({ response }) => {
         if (!requests.has(id) || !["once", "reject"].includes(response)) return;
         const path = { id: sessionID, permissionID: id };
         return client.postSessionIdPermissionsPermissionId({ path, body: { response } });
@@ -75,7 +77,7 @@ export const Fleet = async ({ client, directory }) => {
       report("chat.message", { ...about(sessionID), model: (model ?? message.model)?.modelID, prompt, othersWork });
     }),
     "tool.execute.before": hook(({ sessionID, callID, tool }, { args }) => {
-      turnOf(sessionID).calls.add(callID);
+      turnOf(sessionID).calls.set(callID, { tool, args });
       report("tool.execute.before", { ...about(sessionID), callID, tool, args });
     }),
     // It also runs when settings change, so it ends turns and leaves the session's end to the process.

@@ -1,3 +1,4 @@
+import { applyReplacementOrPatch } from "../../apply-edit.js";
 import { defineAdapter } from "../../define-adapter.js";
 import { folder, hooks } from "./extension.js";
 import { hook } from "./hook-answers.js";
@@ -18,6 +19,7 @@ export default defineAdapter({
   normalize,
   summarize,
   describe,
+  applyEdit: applyReplacementOrPatch,
   processRole,
   launch,
   evidence: { pane },

@@ -4,6 +4,7 @@ import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
 import { failureReason } from "../../failures.js";
 import { text } from "../../tool-calls.js";
+import { describePermission } from "./permissions.js";
 
 const flag = lenient(z.boolean());
 
@@ -19,6 +20,7 @@ const Payload = z.object({
   callID: text,
   tool: text,
   args: lenient(z.record(z.string(), z.unknown())),
+  call: lenient(z.object({ tool: z.string(), args: z.unknown() })),
   failed: flag,
   rejected: flag,
   /** Why the model's last answer ended. */
@@ -45,12 +47,15 @@ function eventsOf(name: string | undefined, payload: Payload): EventInput[] {
     case "chat.message":
       if (subagent) return [{ event: "SubagentStart" }];
       return [{ event: "UserPromptSubmit", prompt: prompt || null, replaces: payload.othersWork ? false : null }];
-    case "tool.execute.before":
-      return [{ event: "PreToolUse", ...call }];
+    case "tool.execute.before": {
+      // The plugin of release 0.1 tells a command's folder only here.
+      const cwd = text.parse(payload.args?.workdir);
+      return [{ event: "PreToolUse", ...call, detail: cwd ? { cwd } : null }];
+    }
     case "tool.execute.after":
       return [{ event: "PostToolUse", ...call, failed: payload.failed }];
     case "permission.asked":
-      return [{ event: "Request", request_kind: "permission", ...call }];
+      return [{ event: "Request", request_kind: "permission", ...call, detail: describePermission(payload) }];
     case "permission.replied":
       return [{ event: "RequestResolved", request_kind: "permission", ...call, failed: payload.rejected }];
     case "question.asked":

@@ -1,7 +1,8 @@
-import { oneLine, type RequestDetail } from "@fleet/protocol";
-import { lenient } from "@fleet/protocol/internal";
+import type { RequestDetail } from "@fleet/protocol";
+import { lenient, summaryLine } from "@fleet/protocol/internal";
 import * as z from "zod";
-import { describeQuestions, inputAsText, summarizeCall, text } from "../../tool-calls.js";
+import { inputAsText } from "../../input-text.js";
+import { describeQuestions, summarizeCall, text } from "../../tool-calls.js";
 
 const NAMES = new Map([
   ["bash", "Bash"],
@@ -29,7 +30,7 @@ export function summarize(toolName: string, input: unknown): string {
   const fields = Input.safeParse(input).data;
   if (!fields) return summarizeCall(name, input);
   const patterns = fields.patterns?.join(", ");
-  if (toolName === "external_directory" && patterns) return oneLine(`Outside the project: ${patterns}`);
+  if (toolName === "external_directory" && patterns) return summaryLine(`Outside the project: ${patterns}`);
   const file_path = fields.filePath ?? fields.filepath;
   return summarizeCall(name, { ...fields, file_path, description: fields.description ?? patterns });
 }

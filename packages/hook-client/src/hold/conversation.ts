@@ -1,0 +1,56 @@
+import { connect } from "node:net";
+import { createInterface } from "node:readline";
+import type { HoldMessage } from "@fleet/protocol";
+import { parseJson } from "@fleet/protocol/internal";
+import { checkSocketFolder, type FleetPaths } from "../paths.js";
+
+// An agent that shows no dialog meanwhile waits for this process, so a stuck observer may cost it this much and no more.
+const ACKNOWLEDGE_MS = 250;
+const HEARTBEAT_DEADLINE_MS = 3000;
+export const CHECK_MS = 500;
+
+export interface Waiter {
+  /** The observer has the request in its journal. */
+  onRecorded(): void;
+  /** Asked again and again while the observer is silent. */
+  waitsAlone(): boolean;
+}
+
+/**
+ * Sends a `hold` call. Resolves to what the hook is to print, which is empty when it is released, or to undefined when
+ * the observer is absent or lost. Only a decision that came whole is ever printed.
+ */
+export function converse(paths: FleetPaths, line: string, waiter: Waiter): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    checkSocketFolder(paths, paths.controlSocket);
+    const socket = connect(paths.controlSocket);
+    let isHeld = false;
+    let heard = 0;
+    function end(output: string | undefined): void {
+      heard++;
+      resolve(output);
+    }
+    function expectWordWithin(milliseconds: number): void {
+      const before = heard;
+      // The connection is kept: a stuck observer reads it when it wakes, and new ones would only pile up.
+      const onSilence = (): void => (waiter.waitsAlone() ? expectWordWithin(CHECK_MS) : end(""));
+      // A word that came while this process had no turn on the CPU is read before the immediate runs.
+      setTimeout(() => setImmediate(() => heard === before && onSilence()), milliseconds);
+    }
+    socket.on("close", () => end(undefined)).write(line);
+    expectWordWithin(ACKNOWLEDGE_MS);
+    createInterface({ input: socket })
+      .on("error", () => end(undefined))
+      .on("line", (text) => {
+        const json = parseJson(text);
+        if (!json.ok) return;
+        const message = json.value as HoldMessage | { result?: { held: boolean } } | null;
+        heard++;
+        expectWordWithin(HEARTBEAT_DEADLINE_MS);
+        if (message && "type" in message) return message.type === "decision" && isHeld && end(message.output);
+        if (message?.result) waiter.onRecorded();
+        isHeld = message?.result?.held === true;
+        if (!isHeld) end("");
+      });
+  });
+}

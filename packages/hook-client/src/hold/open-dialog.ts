@@ -1,0 +1,67 @@
+import type { Adapter } from "@fleet/adapters";
+import type { FleetEvent } from "@fleet/protocol";
+import type { Report } from "../inbox/complete.js";
+import { listInbox } from "../inbox/files.js";
+import type { InboxHeader } from "../inbox/format.js";
+import { createIntake } from "../inbox/intake.js";
+import { readInbox } from "../inbox/read.js";
+import { tailJournal } from "../journal/tail.js";
+import type { FleetPaths } from "../paths.js";
+import { changedAt, readJson } from "../system/files.js";
+import { isAlive, readProcess } from "../system/processes.js";
+
+/** An agent may write that it is busy just before it writes that it waits. */
+const STATUS_SETTLES_MS = 250;
+const ENDS_ALL_REQUESTS = new Set(["Stop", "StopFailure", "Interrupt", "SubagentStop", "ToolsSettled", "SessionEnd"]);
+
+function ends(request: Report, later: FleetEvent): boolean {
+  const isSameAgent = later.session_id === request.session_id && later.agent_id === request.agent_id;
+  if (!isSameAgent || (later.timestamp ?? 0) <= request.timestamp) return false;
+  if (later.event !== "PostToolUse" && later.event !== "RequestResolved") return ENDS_ALL_REQUESTS.has(later.event);
+  if (later.request_id !== null) return later.request_id === request.request_id;
+  return later.tool_use_id && request.tool_use_id
+    ? later.tool_use_id === request.tool_use_id
+    : later.summary === request.summary;
+}
+
+/** Each call gives the events that have come since the last. It takes nothing out of the inbox. */
+function followEvents(paths: FleetPaths, adapter: Adapter, since: number): () => FleetEvent[] {
+  const journal = tailJournal(paths, since);
+  let known = new Set<string>();
+  return () => {
+    const files = listInbox(paths).filter(({ writtenAt }) => writtenAt >= since);
+    const fresh = files.filter(({ id }) => !known.has(id));
+    known = new Set(files.map(({ id }) => id));
+    // The inbox comes first, so that an event that is collected meanwhile is seen twice, and not never.
+    const waiting = [...readInbox(paths, [adapter], false, fresh)];
+    return [...waiting.flatMap((item) => ("reports" in item ? item.reports : [])), ...journal()];
+  };
+}
+
+/**
+ * For a request whose agent shows its own dialog while the hook waits: a function that tells, with no observer, whether
+ * that dialog is still open. Undefined for any other request, since waiting would hold its agent up.
+ */
+export function watchDialog(
+  paths: FleetPaths,
+  adapter: Adapter,
+  header: InboxHeader,
+  payload: unknown,
+): (() => boolean) | undefined {
+  const reports = createIntake([adapter]).fromHook(header, payload, Math.floor(performance.timeOrigin));
+  const request = typeof reports === "string" ? undefined : reports.find(({ event }) => event === "Request");
+  const agent = request?.process;
+  if (!request || !agent || request.headless || request.hides_prompt !== false) return undefined;
+  if (adapter.processRole && adapter.processRole(readProcess(agent.pid)?.argv ?? []) !== "agent") return undefined;
+
+  const { HOME: home = "", ...env } = header.env;
+  const newEvents = followEvents(paths, adapter, request.timestamp);
+  function hasMovedOn({ pid }: { pid: number }, since: number): boolean {
+    const files = { json: readJson, changedAt, opened: () => [] };
+    const sighting = adapter.evidence?.status?.read({ pid, place: { home, env } }, files);
+    if (!sighting?.status || sighting.status === "waiting") return false;
+    return sighting.timestamp > since && Date.now() - sighting.timestamp > STATUS_SETTLES_MS;
+  }
+  return () =>
+    isAlive(agent) && !hasMovedOn(agent, request.timestamp) && !newEvents().some((event) => ends(request, event));
+}
