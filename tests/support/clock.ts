@@ -6,7 +6,8 @@ import type { Scratch } from "./scratch.js";
 export function movableClock(scratch: Scratch) {
   const [file, preload] = ["clock-offset", "clock.cjs"].map((name) => join(scratch.root, name));
   const offset = `Number(require("node:fs").readFileSync(${JSON.stringify(file)}, "utf8"))`;
-  writeFileSync(preload, `const real = Date.now;\nDate.now = () => real() + ${offset};\n`);
+  const start = `Object.defineProperty(performance, "timeOrigin", { value: performance.timeOrigin + ${offset} });`;
+  writeFileSync(preload, `const real = Date.now;\nDate.now = () => real() + ${offset};\n${start}\n`);
   scratch.env.NODE_OPTIONS = `--require ${JSON.stringify(preload)}`;
 
   function setAhead(milliseconds: number) {

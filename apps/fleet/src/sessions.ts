@@ -5,6 +5,7 @@ import { adapters, paths, place } from "./context.js";
 
 export interface SessionSource {
   sessions: Session[];
+  isObserved: boolean;
   detail(id: string): Promise<SessionDetail | undefined>;
 }
 
@@ -14,10 +15,10 @@ export async function withSessions<T>(use: (source: SessionSource) => T | Promis
   try {
     const sessions = await connection?.call("list", {}, ANSWER_MS).catch(() => undefined);
     if (connection && sessions)
-      return await use({ sessions, detail: (session) => connection.call("show", { session }) });
+      return await use({ sessions, isObserved: true, detail: (session) => connection.call("show", { session }) });
     const { readSessions } = await import("@fleet/observer-core");
     const reading = await readSessions({ paths, adapters, place });
-    return await use({ sessions: reading.sessions, detail: reading.detailWithEffects });
+    return await use({ sessions: reading.sessions, isObserved: false, detail: reading.detailWithEffects });
   } finally {
     connection?.close();
   }

@@ -1,12 +1,10 @@
 import { type Report, readInbox } from "@fleet/hook-client/internal";
 import type { Session, SessionDetail } from "@fleet/protocol";
-import { HOOK } from "./answers/refusals.js";
 import type { Board, Change } from "./board.js";
 import { Effects } from "./effects/index.js";
 import { openEvidence } from "./evidence/index.js";
 import type { ObserverOptions } from "./observer.js";
 import { legacyReports, restoreBoard } from "./restore.js";
-import { NO_OFFER } from "./state/view.js";
 
 export interface Reading {
   sessions: Session[];
@@ -53,7 +51,6 @@ export async function readSessions(sources: Sources): Promise<Reading> {
   const board = restoreBoard(sources.paths, (entry) => waiting.delete(entry.id));
   await foldUnjournalled(sources, board, waiting.values());
   board.expire(Date.now());
-  board.offerOf = (_, { sent }) => (sent ? NO_OFFER : { ...NO_OFFER, refusal: HOOK.noObserver });
   const effects = new Effects(board, sources.adapters, sources.place.home);
   return {
     sessions: board.list(),

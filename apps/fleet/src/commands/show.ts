@@ -1,6 +1,8 @@
 import { SELECTOR_HELP, selectSession } from "../select.js";
 import type { Command } from "./command.js";
 
+const NO_OBSERVER = "No observer runs, so nothing can be answered. Run `fleet observer start`.";
+
 export const show: Command = (parser) =>
   parser.command(
     "show <session>",
@@ -15,8 +17,11 @@ export const show: Command = (parser) =>
         import("../output.js"),
         import("@fleet/tui/internal/text"),
       ]);
-      const detail = await withSessions((source) => source.detail(selectSession(source.sessions, session).id));
-      if (json) printJson(detail);
-      else if (detail) printLines(sessionReport(detail, Date.now(), process.stdout.columns || 120));
+      await withSessions(async (source) => {
+        const detail = await source.detail(selectSession(source.sessions, session).id);
+        if (json || !detail) return printJson(detail);
+        const requests = detail.requests.map((request) => (source.isObserved ? request : { ...request, refusal: NO_OBSERVER }));
+        printLines(sessionReport({ ...detail, requests }, Date.now(), process.stdout.columns || 120));
+      });
     },
   );

@@ -17,7 +17,6 @@ export const HOOK = {
   over: refusal("That request is no longer open.", "It was answered elsewhere, or its agent moved on."),
   answered: refusal("That request has an answer already.", "Wait for its agent to move."),
   changed: refusal("Its files have changed since you saw it, so nothing was sent.", "Look at it again."),
-  noObserver: refusal("No observer runs, so nothing can be answered.", "Run `fleet observer start`."),
   overHttp: refusal(
     "It was reported over HTTP, which carries no answer back.",
     "Run fleet on its machine, and add that with `fleet host add`.",
