@@ -65,7 +65,12 @@ export async function perform(scene: Scene) {
     if (calls.at(-1).hook === "agentStop")
       await agent.pane.until("the transcript", () => Object.keys(spokenLines(scratch, calls[0])).length > 0);
     const head = `${folder}/.git/HEAD`;
-    return { calls, files: { [head]: scratch.read(head), ...spokenLines(scratch, calls[0]) }, home: scratch.home };
+    // An edit that is still to be approved is shown against its file.
+    const asked = Object.keys(scene.files ?? {})
+      .map((file) => `${folder}/${file}`)
+      .filter((file) => calls.at(-1).hook === "PermissionRequest" && JSON.stringify(calls.at(-1)).includes(file));
+    const read = Object.fromEntries([head, ...asked].map((file) => [file, scratch.read(file)]));
+    return { calls, files: { ...read, ...spokenLines(scratch, calls[0]) }, home: scratch.home };
   } finally {
     await scratch.dispose();
   }
