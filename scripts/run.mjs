@@ -22,7 +22,12 @@ const buildCli = () => build("--filter=@fleet/cli");
 
 const tasks = {
   build: () => build(...args),
-  lint: () => tool("biome", "check", "--error-on-warnings"),
+  install() {},
+  lint() {
+    tool("biome", "check", "--error-on-warnings");
+    run("node_modules/.bin/depcruise", ["packages", "apps"]);
+    run("node_modules/.bin/knip", []);
+  },
   typecheck() {
     tool("tsc");
     // Apart, so that the page can't use Node's globals, nor the rest a browser's.

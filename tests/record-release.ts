@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { relative } from "node:path";
 import { fleetPaths } from "@fleet/hook-client";
-import { listInbox } from "@fleet/hook-client/internal";
+import { listInbox } from "@fleet/journal";
 import { run } from "./support/cli.js";
 import { claudeInput, entriesUnder, inboxFiles, poseAsObserver } from "./support/hooks.js";
 import { fleetOk, startObserver } from "./support/observer.js";

@@ -17,6 +17,18 @@ const noteInputs = {
   },
 };
 
+/** An entry that another one imports at run time is the built file beside it. */
+const loadBuiltEntries = {
+  name: "load-built-entries",
+  setup(esbuild) {
+    esbuild.onResolve({ filter: /^\./ }, ({ kind, path }) =>
+      kind === "dynamic-import" ? { path: `./${basename(path)}`, external: true } : undefined,
+    );
+  },
+};
+
+const entries = (...names) => names.map((name) => `src/entries/${name}.ts`);
+
 const shared = {
   config: false,
   outDir: "dist/bin",
@@ -41,13 +53,13 @@ await Promise.all([
   // Built apart and in one piece each, so that none loads what only the other commands need.
   build({
     ...shared,
-    entry: ["src/fleet.ts", "src/hook.ts", "src/quick.ts"],
+    entry: entries("fleet", "hook", "quick"),
     splitting: false,
-    external: ["./cli.js", "./hook.js", "./first-hook.js", "./quick.js", "./unobserved.js"],
+    esbuildPlugins: [noteInputs, loadBuiltEntries],
   }),
   build({
     ...shared,
-    entry: ["src/cli.ts", "src/first-hook.ts", "src/observer.ts", "src/demo-observer.ts", "src/unobserved.ts"],
+    entry: entries("cli", "install-hook-script", "observer", "demo-observer", "sessions-from-files"),
   }),
 ]);
 

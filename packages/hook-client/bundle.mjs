@@ -29,7 +29,7 @@ for (const [name, adapter] of [...imports, ["exec", '{ anyProgram as adapter } f
 }
 const generic = await build({
   ...shared,
-  entryPoints: ["src/custom/client.ts"],
+  entryPoints: ["src/added-adapter-client.ts"],
   outfile: "bundles/clients/_custom.cjs",
 });
 inputs._custom = Object.keys(generic.metafile.inputs);

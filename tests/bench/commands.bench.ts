@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { stopObserver } from "@fleet/observer-core/client";
 import { CLI } from "../support/cli.js";
-import { installLauncher } from "../support/hooks.js";
+import { installHookScript } from "../support/hooks.js";
 import { startObserver } from "../support/observer.js";
 import type { Scratch } from "../support/scratch.js";
 import { idleSessions } from "./idle-sessions.js";
@@ -54,7 +54,7 @@ async function compare(scratch: Scratch, isObserved: boolean) {
 }
 
 export default (async (scratch) => {
-  const paths = installLauncher(scratch);
+  const paths = installHookScript(scratch);
   scratch.write(".config/claude-code-fleet/notify.json", '{"enabled":false}');
   await startObserver(scratch);
   await idleSessions(scratch, SESSIONS);

@@ -2,7 +2,8 @@ import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { builtInAdapters } from "@fleet/adapters/built-in";
 import type { FleetPaths } from "@fleet/hook-client";
-import { createIntake, ensureHome, openCollector } from "@fleet/hook-client/internal";
+import { createIntake, openCollector } from "@fleet/journal";
+import { ensureHome } from "@fleet/system";
 
 const EVENTS_PER_TURN = 20;
 export const DAY_MS = 86_400_000;

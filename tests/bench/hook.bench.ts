@@ -3,7 +3,7 @@ import { deepStrictEqual, strictEqual } from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
-import { claudeInput, installedCommand, installLauncher, journal, SILENT } from "../support/hooks.js";
+import { claudeInput, installedCommand, installHookScript, journal, SILENT } from "../support/hooks.js";
 import { startObserver } from "../support/observer.js";
 import type { Scratch } from "../support/scratch.js";
 import { type Measurement, median, ms } from "./measurement.js";
@@ -67,7 +67,7 @@ async function compare(scratch: Scratch, observer: string, catchUp?: () => Promi
 }
 
 export default (async (scratch) => {
-  installLauncher(scratch);
+  installHookScript(scratch);
   const down = await compare(scratch, "down");
   const up = await compare(scratch, "up", (await startObserver(scratch)).list);
   const recorded = journal(scratch).filter(({ via }) => via === "hook");

@@ -1,14 +1,14 @@
 // What the observer costs while nothing happens.
 import { strictEqual } from "node:assert/strict";
 import { setTimeout as pause } from "node:timers/promises";
-import { installLauncher } from "../support/hooks.js";
+import { installHookScript } from "../support/hooks.js";
 import { startObserver } from "../support/observer.js";
 import { idleSessions } from "./idle-sessions.js";
 import type { Measurement } from "./measurement.js";
 import { cpuPercent, residentMegabytes } from "./usage.js";
 
 export default (async (scratch) => {
-  installLauncher(scratch);
+  installHookScript(scratch);
   scratch.write(".config/claude-code-fleet/notify.json", '{"enabled":false}');
   const observer = await startObserver(scratch);
   await idleSessions(scratch, 100);

@@ -1,6 +1,6 @@
 // From starting a hook to a subscriber's receiving its event on control.sock.
 import { EventEmitter, once } from "node:events";
-import { claudeInput, fireHook, installLauncher } from "../support/hooks.js";
+import { claudeInput, fireHook, installHookScript } from "../support/hooks.js";
 import { startObserver } from "../support/observer.js";
 import { type Measurement, median, ms, percentile } from "./measurement.js";
 
@@ -8,7 +8,7 @@ const CALLS = 500;
 const TARGET_MS = 50;
 
 export default (async (scratch) => {
-  installLauncher(scratch);
+  installHookScript(scratch);
   const arrivals = new EventEmitter();
   const connection = await (await startObserver(scratch)).open();
   await connection.subscribe(["sessions", "events"], (update) => {

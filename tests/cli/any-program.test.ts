@@ -5,7 +5,7 @@ import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { CLI, fleet } from "../support/cli.js";
-import { installLauncher } from "../support/hooks.js";
+import { installHookScript } from "../support/hooks.js";
 import { notifications } from "../support/notifications.js";
 import { startObserver } from "../support/observer.js";
 import { standIn } from "../support/stand-in.js";
@@ -81,7 +81,7 @@ test("exec's socket takes the words on one connection or many, and drops other l
 
 test("the first agent under exec takes its row and name, and the next gets its own", async () => {
   const scratch = testHome();
-  installLauncher(scratch);
+  installHookScript(scratch);
   const rows = rowsOf(await startObserver(scratch));
   const { id, child, exited } = await underExec(scratch, "--name", "review");
   const [outer, inner] = [standIn(scratch, "claude"), standIn(scratch, "codex")];

@@ -4,7 +4,7 @@ import { fleet } from "../support/cli.js";
 import { notifications } from "../support/notifications.js";
 import { testHome } from "../support/test-home.js";
 
-const RECORDINGS = new URL("../../apps/fleet/src/demo/recordings/sessions.json", import.meta.url);
+const RECORDINGS = new URL("../../apps/fleet/src/commands/demo/recordings/sessions.json", import.meta.url);
 
 test("without a terminal the demo prints its sessions, and leaves nothing behind", async () => {
   const scratch = testHome();

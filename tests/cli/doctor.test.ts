@@ -6,7 +6,7 @@ import { diagnose } from "@fleet/setup";
 import { expect, test } from "vitest";
 import manifest from "../../apps/fleet/package.json" with { type: "json" };
 import { fleet } from "../support/cli.js";
-import { BUNDLES, claudeInput, fireHook, inboxFiles, installLauncher } from "../support/hooks.js";
+import { BUNDLES, claudeInput, fireHook, inboxFiles, installHookScript } from "../support/hooks.js";
 import { fleetOk, startObserver } from "../support/observer.js";
 import { testHome } from "../support/test-home.js";
 
@@ -84,10 +84,10 @@ test("each broken part of the runtime is one fault, and the remedy mends it", as
   chmodSync(paths.launcher, 0o600);
   expect(await troubles()).toEqual(lines(untested, /^fault Launcher: .*not executable → .*hooks install/));
 
-  installLauncher(home, "/gone/node");
+  installHookScript(home, "/gone/node");
   expect(await troubles()).toEqual(lines(/^note Node: .*\/gone\/node, is gone/));
 
-  installLauncher(home);
+  installHookScript(home);
   const client = join(paths.hooks, "clients", "claude.cjs");
   writeFileSync(client, readFileSync(client).subarray(0, 5000).toString().concat("("));
   expect(await troubles()).toEqual(lines(/^fault Claude Code: .*claude.cjs is damaged/));

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { filesHolding, installLauncher } from "../support/hooks.js";
+import { filesHolding, installHookScript } from "../support/hooks.js";
 import { fleetOk, shown } from "../support/observer.js";
 import { askingAgent, bash, openRequests } from "../support/requests.js";
 import { standIn } from "../support/stand-in.js";
@@ -24,7 +24,7 @@ const printed = async (scratch) => /^Wants .*\n([\s\S]*?)\n\n/m.exec(await fleet
 /** A session in ~/shop, with no observer. */
 async function shop(files = {}, tool = "claude") {
   const scratch = testHome({ files: { "shop/site/.keep": "", ...files } });
-  installLauncher(scratch);
+  installHookScript(scratch);
   const agent = standIn(scratch, tool, { cwd: scratch.path("shop") });
   await agent.fire("UserPromptSubmit", { prompt: "Go" });
   const view = (fields: object) => agent.fire("PermissionRequest", fields).then(() => printed(scratch));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { collect, fireHook, installLauncher, poseAsObserver, runHook, SILENT } from "../support/hooks.js";
+import { collect, fireHook, installHookScript, poseAsObserver, runHook, SILENT } from "../support/hooks.js";
 import { fleetOk } from "../support/observer.js";
 import { testHome } from "../support/test-home.js";
 
@@ -32,7 +32,7 @@ test("a failed turn is never recorded as finished, nor the next one as failed", 
   ];
   const ends = [at(1), at(3)];
   const scratch = testHome({ files: { "chat.jsonl": chat.map((line) => `${JSON.stringify(line)}\n`).join("") } });
-  installLauncher(scratch);
+  installHookScript(scratch);
   poseAsObserver(scratch);
   for (const timestamp of ends) {
     const input = { session_id: "s1", transcript_path: scratch.path("chat.jsonl"), timestamp };

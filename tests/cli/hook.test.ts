@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { shellQuote } from "@fleet/hook-client/internal";
+import { shellQuote } from "@fleet/system";
 import { expect, test } from "vitest";
 import { CLI, fleet } from "../support/cli.js";
-import { claudeInput, collect, installLauncher, journal, poseAsObserver, runHook, SILENT } from "../support/hooks.js";
+import { claudeInput, collect, installHookScript, journal, poseAsObserver, runHook, SILENT } from "../support/hooks.js";
 import { notifications } from "../support/notifications.js";
 import { testHome } from "../support/test-home.js";
 
@@ -20,7 +20,7 @@ test("works where hooks were never installed, and edits no agent's settings", as
 
 test("passes the event on, and finds the agent above a shell and a script", async () => {
   const scratch = testHome();
-  installLauncher(scratch);
+  installHookScript(scratch);
   poseAsObserver(scratch);
   scratch.program("my-hook", `${HOOK} copilot agentStop; true`);
   expect(await runHook(scratch, "my-hook; true", '{"sessionId":"s1"}')).toEqual(SILENT);
@@ -29,7 +29,7 @@ test("passes the event on, and finds the agent above a shell and a script", asyn
 
 test("doesn't look above a shell that reads its commands from stdin", async () => {
   const scratch = testHome();
-  installLauncher(scratch);
+  installHookScript(scratch);
   const typed = `echo $$; echo ${shellQuote(claudeInput("PreToolUse"))} | ${HOOK} claude PreToolUse; true\n`;
   const { stdout } = await runHook(scratch, "exec sh", typed);
   expect(collect(scratch)).toMatchObject([{ ppid: Number(stdout) }]);

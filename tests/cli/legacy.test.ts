@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { stopObserver } from "@fleet/observer-core/client";
 import { expect, test } from "vitest";
-import { claudeInput, fireHook, installLauncher, journal } from "../support/hooks.js";
+import { claudeInput, fireHook, installHookScript, journal } from "../support/hooks.js";
 import { notifications } from "../support/notifications.js";
 import { listed, startObserver } from "../support/observer.js";
 import { testHome } from "../support/test-home.js";
@@ -80,7 +80,7 @@ test("its recent session files are restored once, and a stop that it writes late
 
 test("a session that both its client and fleet's hooks report has one row, one turn and one alert", async () => {
   const home = testHome({ files: { [`${SESSIONS}/s1.json`]: sessionFile("s1") } });
-  installLauncher(home);
+  installHookScript(home);
   const observer = await startObserver(home);
   async function fire(event: string, fields: object) {
     await fireHook(home, "claude", event, claudeInput(event, { prompt_id: "p1", ...fields }));

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fleet } from "../support/cli.js";
-import { claudeInput, fireHook, installLauncher } from "../support/hooks.js";
+import { claudeInput, fireHook, installHookScript } from "../support/hooks.js";
 import { notifications } from "../support/notifications.js";
 import { testHome } from "../support/test-home.js";
 
@@ -17,7 +17,7 @@ test("with no flag it prints the settings and writes nothing", async () => {
 
 test("its flags govern the alerts, and keys that fleet doesn't know survive", async () => {
   const scratch = testHome({ files: { [FILE]: '\ufeff{"mine":1,"events":{"other":false}}' } });
-  installLauncher(scratch);
+  installHookScript(scratch);
   const stop = (session_id: string) => fireHook(scratch, "claude", "Stop", claudeInput("Stop", { session_id }));
   await fleet(scratch, ["notify", "--off"]);
   await stop("a");

@@ -2,11 +2,11 @@ import { lstatSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { builtInAdapters } from "@fleet/adapters/built-in";
 import { report } from "@fleet/hook-client";
-import { openCollector } from "@fleet/hook-client/internal";
+import { openCollector } from "@fleet/journal";
 import { readSessions } from "@fleet/observer-core";
 import { observerPid, stopObserver } from "@fleet/observer-core/client";
 import { expect, test } from "vitest";
-import { claudeInput, entriesUnder, fireHook, installLauncher, journal } from "../support/hooks.js";
+import { claudeInput, entriesUnder, fireHook, installHookScript, journal } from "../support/hooks.js";
 import { notifications } from "../support/notifications.js";
 import { listed, startObserver } from "../support/observer.js";
 import type { Scratch } from "../support/scratch.js";
@@ -25,7 +25,7 @@ const hooked = (home: Scratch) =>
 
 test("events fired with no observer, or after kill -9, are all there once, and ls shows them meanwhile", async () => {
   const home = testHome();
-  const paths = installLauncher(home);
+  const paths = installHookScript(home);
   await fire(home, "UserPromptSubmit", { prompt: "Fix it" });
   await fire(home, "PreToolUse", { ...CALL, tool_use_id: "t1" });
   const first = await startObserver(home);
@@ -46,7 +46,7 @@ test("events fired with no observer, or after kill -9, are all there once, and l
 
 test("each need raises one notification, and a restart raises none", async () => {
   const home = testHome();
-  installLauncher(home);
+  installHookScript(home);
   const titles = () => notifications(home).map(({ title }) => title);
   const first = await startObserver(home);
   await fire(home, "UserPromptSubmit", { prompt: "Fix it" });

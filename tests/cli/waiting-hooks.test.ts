@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { stopObserver } from "@fleet/observer-core/client";
 import { expect, test } from "vitest";
-import { installLauncher, journal } from "../support/hooks.js";
+import { installHookScript, journal } from "../support/hooks.js";
 import { notifications } from "../support/notifications.js";
 import { fleetOk, startObserver } from "../support/observer.js";
 import { askingAgent, bash, decisionOf, openRequests } from "../support/requests.js";
@@ -23,7 +23,7 @@ const requestsIn = (scratch) => journal(scratch).filter(({ event }) => event ===
 /** A request that is made while no observer runs. */
 async function unobserved(fields = bash("git push")) {
   const scratch = testHome();
-  installLauncher(scratch);
+  installHookScript(scratch);
   const agent = standIn(scratch, "claude");
   await agent.fire("PreToolUse", fields);
   const decision = agent.hook("PermissionRequest", fields).then(decisionOf);
@@ -110,7 +110,7 @@ test.each([
   ["Codex's", "codex", {}, {}],
 ])("%s hook, which would hold its agent up, never waits for an observer to come", async (_, tool, fields, env) => {
   const scratch = testHome();
-  installLauncher(scratch);
+  installHookScript(scratch);
   const hook = await standIn(scratch, tool).hook("PermissionRequest", { ...bash("ls"), ...fields }, env);
   expect(decisionOf(hook)).toBeUndefined();
   await expect.poll(() => requestsIn(scratch)).toMatchObject([{ summary: "Bash: ls" }]);

@@ -4,7 +4,7 @@ import { stopObserver } from "@fleet/observer-core/client";
 import { expect, test } from "vitest";
 import { AWKWARD, AWKWARD_AS_TEXT, recordAlerts } from "../support/alerts.js";
 import { CLI } from "../support/cli.js";
-import { claudeInput, fireHook, installLauncher, journal } from "../support/hooks.js";
+import { claudeInput, fireHook, installHookScript, journal } from "../support/hooks.js";
 import { notifications } from "../support/notifications.js";
 import { fleetOk, startObserver } from "../support/observer.js";
 import { openTerminal } from "../support/terminal.js";
@@ -23,7 +23,7 @@ const stop = (scratch, project: string, env = {}) => {
 
 test("dunst shows each alert once and as text, with the observer down and up", async () => {
   const scratch = testHome();
-  installLauncher(scratch);
+  installHookScript(scratch);
   const shown = await startDesktop(scratch);
   await stop(scratch, "down");
   expect(await fleetOk(scratch, ["notify", "test"])).toMatch(/^desktop +sent$/m);
@@ -48,7 +48,7 @@ test("dunst shows each alert once and as text, with the observer down and up", a
 
 test("in tmux an alert is a message, a bell and a sequence passed through, unless its pane is in view", async () => {
   const scratch = testHome();
-  installLauncher(scratch);
+  installHookScript(scratch);
   const alerts = recordAlerts(scratch);
   const observer = await startObserver(scratch);
   const tmux = createTmux(scratch);

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import opencode from "../../packages/adapters/src/agents/opencode/index.js";
-import { Board } from "../../packages/observer-core/src/board.js";
 import { blankPanes } from "../../packages/observer-core/src/evidence/blank-panes.js";
-import { reportOn } from "../../packages/observer-core/src/reports.js";
+import { reportOn } from "../../packages/observer-core/src/store/own-events.js";
+import { SessionStore } from "../../packages/observer-core/src/store/session-store.js";
 import { takeOnEnvironment, testHome } from "../support/test-home.js";
 import { cellOf } from "./support/state-table.js";
 import { createTmux } from "./support/tmux.js";
@@ -21,9 +21,9 @@ async function homeScreen() {
     vi.useRealTimers();
   });
 
-  const board = new Board();
+  const store = new SessionStore();
   function record(reports) {
-    for (const report of reports) board.apply({ id: null, ...report, v: 1, seq: board.seq + 1, at: Date.now() });
+    for (const report of reports) store.apply({ id: null, ...report, v: 1, seq: store.seq + 1, at: Date.now() });
   }
   const place = {
     process: { pid: pane.pid, start: "1" },
@@ -32,13 +32,13 @@ async function homeScreen() {
   };
   const tell = (sessionId: string, event: string, fields = {}) =>
     record([reportOn({ tool: "opencode", sessionId }, "pane", { event, ...place, ...fields })]);
-  const source = blankPanes({ adapters: [opencode], board, record });
+  const source = blankPanes({ adapters: [opencode], store, record });
   return {
     prompt: (sessionId: string, timestamp?: number) =>
       tell(sessionId, "UserPromptSubmit", { replaces: true, timestamp }),
     fail: (sessionId: string) => tell(sessionId, "StopFailure", { reason: "api" }),
     look: () => source.check(1),
-    cells: () => board.list().map(cellOf),
+    cells: () => store.list().map(cellOf),
   };
 }
 

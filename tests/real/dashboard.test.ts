@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { crowd } from "../support/crowd.js";
-import { installLauncher } from "../support/hooks.js";
+import { installHookScript } from "../support/hooks.js";
 import { fleetOk, startObserver, stopObserverAtEnd } from "../support/observer.js";
 import { standIn } from "../support/stand-in.js";
 import { KEYS, openTerminal, type TestTerminal } from "../support/terminal.js";
@@ -160,7 +160,7 @@ test("p shows a session's pane, and sends it no key", async () => {
   pane.run([
     "sh",
     "-c",
-    `echo '{"session_id":"s","cwd":"/src/shop"}' | ${installLauncher(scratch).launcher} claude UserPromptSubmit ${pane.pid}; echo $((6 * 7))`,
+    `echo '{"session_id":"s","cwd":"/src/shop"}' | ${installHookScript(scratch).launcher} claude UserPromptSubmit ${pane.pid}; echo $((6 * 7))`,
   ]);
   await terminal.waitFor("p peek");
   terminal.press("p");

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fleetPaths } from "@fleet/hook-client";
-import { isAlive, readProcess } from "@fleet/hook-client/internal";
 import { connectToObserver, observerPid } from "@fleet/observer-core/client";
+import { systemProcesses } from "@fleet/system";
 import { expect, test } from "vitest";
 import { notifications } from "../support/notifications.js";
 import { listed } from "../support/observer.js";
@@ -18,9 +18,9 @@ async function openDemo(scratch) {
   const folder = readdirSync(scratch.env.TMPDIR).find((name) => name.startsWith("fleet-demo-"));
   const home = join(scratch.env.TMPDIR, folder);
   const paths = fleetPaths({ FLEET_HOME: join(home, "fleet") });
-  const observer = readProcess(observerPid(paths));
-  expect(isAlive(observer)).toBe(true);
-  return { terminal, paths, hasGone: () => !existsSync(home) && !isAlive(observer) };
+  const observer = systemProcesses.read(observerPid(paths));
+  expect(systemProcesses.isAlive(observer)).toBe(true);
+  return { terminal, paths, hasGone: () => !existsSync(home) && !systemProcesses.isAlive(observer) };
 }
 
 test("the demo is marked, moves on by itself, and keeps apart from the user's own agents", async () => {

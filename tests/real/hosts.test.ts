@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { fleet } from "../support/cli.js";
-import { installLauncher } from "../support/hooks.js";
+import { installHookScript } from "../support/hooks.js";
 import { notifications } from "../support/notifications.js";
 import { fleetOk, listed, shown, startObserver } from "../support/observer.js";
 import { askingAgent, bash } from "../support/requests.js";
@@ -66,7 +66,7 @@ test("Enter opens a remote session's tmux pane through ssh, and the dashboard co
   pane.run([
     "sh",
     "-c",
-    `echo '{"session_id":"s","cwd":"/src/shop"}' | ${installLauncher(far).launcher} claude Stop ${pane.pid}; echo $((6 * 7))`,
+    `echo '{"session_id":"s","cwd":"/src/shop"}' | ${installHookScript(far).launcher} claude Stop ${pane.pid}; echo $((6 * 7))`,
   ]);
   await pane.waitFor(/^42$/m);
   tmux.command("new-window", "cat");

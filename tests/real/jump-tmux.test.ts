@@ -1,7 +1,7 @@
 import { isInView } from "@fleet/terminals";
 import { showInTmux } from "@fleet/terminals/internal";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { jumpTo } from "../../apps/fleet/src/jump.js";
+import { jumpTo } from "../../packages/observer-core/src/client/jump.js";
 import { jumpStage, UNKNOWN_TERMINAL } from "./support/jump.js";
 
 /** A server with the user's terminal attached to it, which is itself a pane that can be typed in and read. */

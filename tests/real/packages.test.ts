@@ -11,6 +11,7 @@ import { fleetOk, listed } from "../support/observer.js";
 import { lintTarball } from "../support/publint.js";
 import { storedValues } from "../support/releases.js";
 import { testHome } from "../support/test-home.js";
+import { apiReports } from "./support/api-report.js";
 import { LIBRARIES } from "./support/packed.js";
 
 /** Where run.ts has installed the packed libraries and examples. */
@@ -71,6 +72,20 @@ test.each(LIBRARIES)("@fleet/%s packs clean, with a README of its own and the li
   expect(await lintTarball(join(project, "tarballs", `fleet-${name}-${version}.tgz`))).toEqual([]);
   expect(readFileSync(join(folder, "README.md"), "utf8")).toMatch(new RegExp(`^# @fleet/${name}\n`));
   expect(readFileSync(join(folder, "LICENSE"), "utf8")).toBe(readFileSync("LICENSE", "utf8"));
+});
+
+// After an addition, `npm run test:real -- packages -u` writes the reports anew. A released line may only widen.
+test.each(LIBRARIES)("@fleet/%s has the signatures of its API reports", async (name) => {
+  for (const [file, report] of apiReports(join(modules, "@fleet", name), testHome().home))
+    await expect(report).toMatchFileSnapshot(resolve("packages", name, "api", file));
+});
+
+test("the hook client needs no package of fleet's but the protocol and the adapters", () => {
+  const { dependencies } = readJson(modules, "@fleet/hook-client/package.json");
+  expect(Object.keys(dependencies).filter((name) => name.startsWith("@fleet/"))).toEqual([
+    "@fleet/adapters",
+    "@fleet/protocol",
+  ]);
 });
 
 test("the protocol works from ESM and from CommonJS, with types that tell right from wrong", async () => {

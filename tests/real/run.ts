@@ -3,11 +3,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { installGlobally } from "./support/global-installs.js";
-import { installAgents, installNode24 } from "./support/installed-agents.js";
 import { runIsolated } from "./support/isolation.js";
 import { installPacked } from "./support/packed.js";
 import { step } from "./support/set-up-step.js";
-import { installZellij } from "./support/zellij.js";
 
 const VITEST = "node_modules/.bin/vitest";
 const args = ["--config", "tests/real/vitest.config.ts", ...process.argv.slice(2)];
@@ -18,10 +16,10 @@ process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
 process.env.FLEET_PACKED = join(folder, "libraries");
 process.env.FLEET_INSTALLED = join(folder, "cli");
 
-const condaPrograms = installNode24().then(installZellij);
+const fetched = import("./fetch.js");
 await Promise.all([
-  installAgents(),
+  fetched,
   chosen.includes("packages.test.ts") && installPacked(process.env.FLEET_PACKED),
-  condaPrograms.then(() => chosen.includes("install.test.ts") && installGlobally(process.env.FLEET_INSTALLED)),
+  chosen.includes("install.test.ts") && fetched.then(() => installGlobally(process.env.FLEET_INSTALLED)),
 ]);
 process.exitCode = runIsolated(VITEST, ["run", ...args]);

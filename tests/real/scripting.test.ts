@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { fleetPaths } from "@fleet/hook-client";
-import { shellQuote } from "@fleet/hook-client/internal";
+import { shellQuote } from "@fleet/system";
 import { expect, test } from "vitest";
 import { CLI, run } from "../support/cli.js";
-import { claudeInput, installLauncher } from "../support/hooks.js";
+import { claudeInput, installHookScript } from "../support/hooks.js";
 import { fleetOk, startObserver } from "../support/observer.js";
 import { testHome } from "../support/test-home.js";
 import { until } from "../support/until.js";
@@ -98,7 +98,7 @@ test.each([
 test("doctor reports that the installing Node is gone and none is on the PATH", async () => {
   const home = homeWithFleet();
   await fleetOk(home, ["hooks", "install", "--tools", "claude"]);
-  installLauncher(home, "/gone/node");
+  installHookScript(home, "/gone/node");
   // In a private mount namespace, where the system's own Node is covered by a file that can't be run.
   const script = `touch own plain && mount --bind "$0" own && for node in /usr/bin/node /bin/node; do [ ! -e $node ] || mount --bind plain $node; done; PATH=/usr/bin:/bin ./own "$1" doctor --json`;
   const { stdout } = await run(home, "unshare", [...AS_ROOT, "--mount", "sh", "-c", script, process.execPath, CLI]);

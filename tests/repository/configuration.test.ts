@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Alert, ConfigFile } from "@fleet/protocol";
 import { expect, test } from "vitest";
-import { SETTINGS } from "../../apps/fleet/src/config/settings.js";
+import { SETTINGS } from "../../apps/fleet/src/commands/config/settings.js";
 
 const doc = (name: string) => readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), "utf8");
 

@@ -21,8 +21,8 @@ function publicEntries(folder: string): [string, string][] {
     });
 }
 
-// A name in the list is promised for good. Add to it with `vitest -u`, and never take one away.
-test("the public exports, types included, are the promised ones", async () => {
+// A name in the list is promised for good, so never take one away. The reports in packages/*/api have the signatures.
+test("every name that a release has exported, types included, still has its import path", () => {
   const entries = readdirSync(PACKAGES).flatMap((name) => publicEntries(join(PACKAGES, name)));
   const sources = entries.map(([, file]) => file).filter((file) => file.endsWith(".ts"));
   const program = ts.createProgram(sources, { noResolve: true, noLib: true, types: [] });
@@ -32,5 +32,8 @@ test("the public exports, types included, are the promised ones", async () => {
     const names = checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)));
     return names.map(({ name }) => `${path} ${name}`);
   });
-  await expect(`${lines.sort().join("\n")}\n`).toMatchFileSnapshot("./public-exports.txt");
+  const released = readFileSync(new URL("released-exports.txt", import.meta.url), "utf8")
+    .trimEnd()
+    .split("\n");
+  expect(released.filter((line) => !lines.includes(line))).toEqual([]);
 });

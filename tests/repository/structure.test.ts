@@ -9,8 +9,13 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const LAYERS = [
   "protocol",
   "adapters",
+  "system",
+  "state",
+  "journal",
+  "adapter-host",
   "hook-client",
   "terminals",
+  "presentation",
   "observer-core",
   "tui",
   "setup",
@@ -64,6 +69,29 @@ test("the protocol imports nothing that a browser lacks", () => {
   expect(new Set(imports.filter((name) => !name.startsWith(".")))).toEqual(new Set(["zod"]));
 });
 
+test("the reducer does no I/O and reads no clock, and the presentation runs in a browser", () => {
+  const outside = (name: string) =>
+    list(`packages/${name}/src`)
+      .flatMap(importsOf)
+      .filter((each) => !/^(\.|@fleet\/protocol)/.test(each));
+  expect([new Set(outside("state")), outside("presentation")]).toEqual([new Set(["node:path"]), []]);
+  expect(list("packages/state/src").filter((file) => /Date\b|performance\./.test(read(file)))).toEqual([]);
+});
+
+test("a built-in adapter uses only what any adapter may", () => {
+  const typesOfInterface = /^\.\.\/\.\.\/(adapter|answers|evidence|extension|hook-setup|launch|place)\.js$/;
+  const isOpen = (name: string) =>
+    name === "../../helpers/index.js" || typesOfInterface.test(name) || !/^\.\.\/|\/internal$/.test(name);
+  const files = list(AGENTS, true).filter((file) => file.endsWith(".ts"));
+  expect(
+    files.flatMap((file) =>
+      importsOf(file)
+        .filter((name) => !isOpen(name))
+        .map((name) => `${file}: ${name}`),
+    ),
+  ).toEqual([]);
+});
+
 /** Where a name stands for something other than the agent. */
 const NAMESAKES: Record<string, (file: string, line: string) => boolean> = {
   // The editor is a terminal too, and the plain word is a place in a list or a text.
@@ -83,7 +111,8 @@ test.each(readdirSync(join(ROOT, AGENTS)))("%s is named only in its adapter's fo
       read(file)
         .split("\n")
         .map((line, index) => ({ line, at: `${file}:${index + 1}` }))
-        .filter(({ line }) => !NAMESAKES[agent]?.(file, line)),
+        // A comment may name the agent whose behaviour is its reason.
+        .filter(({ line }) => !/^\s*(\/\/|\/?\*)/.test(line) && !NAMESAKES[agent]?.(file, line)),
     )
     .filter(({ line }) => name.test(line.replaceAll("claude-code-fleet", "")));
   expect(mentions).toEqual([]);

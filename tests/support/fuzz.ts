@@ -1,11 +1,12 @@
 import fc from "fast-check";
 
 export const SEED = Number(process.env.FLEET_TEST_SEED ?? 1);
+export const EFFORT = Number(process.env.FLEET_TEST_EFFORT ?? 1);
 
 /** The same inputs on every run, unless FLEET_TEST_SEED asks for others and FLEET_TEST_EFFORT for more. */
 export const runs = (count: number) => ({
   seed: SEED,
-  numRuns: count * Number(process.env.FLEET_TEST_EFFORT ?? 1),
+  numRuns: count * EFFORT,
 });
 
 const TELLING = [..."{}[]\",:\\/*=\0\n\r'", "\0\0", "null", "\\u", "\ufeff", "\u2028"].map((text) => Buffer.from(text));

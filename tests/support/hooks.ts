@@ -8,7 +8,9 @@ import { finished } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
 import { builtInAdapters } from "@fleet/adapters/built-in";
 import { fleetPaths } from "@fleet/hook-client";
-import { hookCommand, installRuntime, openCollector, readJournal, readProcess } from "@fleet/hook-client/internal";
+import { hookCommand, installRuntime } from "@fleet/hook-client/internal";
+import { openCollector, readJournal } from "@fleet/journal";
+import { systemProcesses } from "@fleet/system";
 import type { Scratch } from "./scratch.js";
 import { until } from "./until.js";
 
@@ -26,7 +28,7 @@ export const claudeInput = (event: string, fields: object = {}) =>
   JSON.stringify({ session_id: "s1", cwd: "/projects/shop", hook_event_name: event, ...fields });
 
 /** Puts the launcher and the built clients in a scratch home. */
-export function installLauncher(scratch: Scratch, node?: string) {
+export function installHookScript(scratch: Scratch, node?: string) {
   const paths = fleetPaths(scratch.env);
   installRuntime(paths, { adapters: builtInAdapters, bundles: BUNDLES, node });
   return paths;
@@ -89,7 +91,7 @@ export const fireHook = (
 
 /** Makes the launcher take a process for the observer, so that it starts no client. */
 export function poseAsObserver(scratch: Scratch, pid = process.pid) {
-  writeFileSync(fleetPaths(scratch.env).observerPid, `${pid} ${readProcess(pid)?.start}\n`);
+  writeFileSync(fleetPaths(scratch.env).observerPid, `${pid} ${systemProcesses.read(pid)?.start}\n`);
 }
 
 export const inboxFiles = (scratch: Scratch) => readdirSync(fleetPaths(scratch.env).inbox);

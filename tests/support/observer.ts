@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { fleetPaths } from "@fleet/hook-client";
-import { isAlive, listFolder, readProcess } from "@fleet/hook-client/internal";
 import { connectToObserver, observerPid, stopObserver } from "@fleet/observer-core/client";
 import type { Session, SessionDetail, Topic, Update } from "@fleet/protocol";
+import { listFolder, systemProcesses } from "@fleet/system";
 import { fleet, type RunOptions } from "./cli.js";
 import type { Scratch } from "./scratch.js";
 import { until } from "./until.js";
@@ -32,7 +32,7 @@ export async function startObserver(scratch: Scratch, options?: RunOptions) {
   stopObserverAtEnd(scratch);
   await fleetOk(scratch, ["observer", "start"], options);
   const pid = observerPid(paths);
-  const identity = readProcess(pid);
+  const identity = systemProcesses.read(pid);
 
   async function open() {
     const connection = await connectToObserver(paths);
@@ -61,7 +61,11 @@ export async function startObserver(scratch: Scratch, options?: RunOptions) {
       await once(socket.end(), "close");
     },
     // Its sockets stay open until its last thread has ended.
-    gone: () => until("the observer to end", () => !isAlive(identity) && listFolder(`/proc/${pid}/task`).length <= 1),
+    gone: () =>
+      until(
+        "the observer to end",
+        () => !systemProcesses.isAlive(identity) && listFolder(`/proc/${pid}/task`).length <= 1,
+      ),
     async kill() {
       process.kill(pid, "SIGKILL");
       await this.gone();

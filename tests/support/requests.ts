@@ -1,4 +1,4 @@
-import { installLauncher } from "./hooks.js";
+import { installHookScript } from "./hooks.js";
 import { startObserver, type TestObserver } from "./observer.js";
 import type { Scratch } from "./scratch.js";
 import { standIn } from "./stand-in.js";
@@ -22,7 +22,7 @@ export function decisionOf({ code, stdout, stderr }) {
 
 /** An observer, and a stand-in agent whose requests go through the installed launcher. */
 export async function askingAgent(scratch: Scratch, tool = "claude") {
-  installLauncher(scratch);
+  installHookScript(scratch);
   const observer = await startObserver(scratch);
   const agent = standIn(scratch, tool);
   let calls = 0;

@@ -2,15 +2,10 @@ import type { EventInput, FileChange, RequestDetail } from "@fleet/protocol";
 import type { Answers } from "./answers.js";
 import type { Evidence } from "./evidence.js";
 import type { ExtensionSetup } from "./extension.js";
-import type { EditedText } from "./file-changes.js";
+import type { EditedText } from "./helpers/file-changes.js";
 import type { HookSetup } from "./hook-setup.js";
 import type { Launcher } from "./launch.js";
-
-/** Whose agent it is: a home folder, and the variables that may move the agent's own folder. */
-export interface Place {
-  home: string;
-  env: Readonly<Record<string, string | undefined>>;
-}
+import type { Place } from "./place.js";
 
 export interface HookInput extends Place {
   /** The JSON that the agent wrote to the hook's stdin. */
@@ -31,6 +26,8 @@ export interface Adapter {
   label: string;
   /** Written from the agent's documentation, and not run against the real agent. `fleet hooks status` says so. */
   untested?: boolean;
+  /** claude-code-fleet's files and socket lines mean this agent when they name none. */
+  isDefault?: boolean;
   /** The executable to look for on the PATH. It is asked for `--version`. */
   program?: string;
   /** Variables that the hook passes on, such as the one that moves the agent's folder. Never a secret. */

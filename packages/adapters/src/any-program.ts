@@ -1,12 +1,12 @@
 import type { EventInput } from "@fleet/protocol";
-import { ANY_PROGRAM, lenient, WORDS } from "@fleet/protocol/internal";
+import { ANY_PROGRAM, lenient, PROGRAM_STATUSES } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { Adapter } from "./adapter.js";
-import { text } from "./tool-calls.js";
+import { text } from "./helpers/tool-calls.js";
 
 const Payload = z.object({
   /** A program says the four words; `fleet exec` adds the others. */
-  word: z.enum([...WORDS, "started", "failed", "exited"]),
+  word: z.enum([...PROGRAM_STATUSES, "started", "failed", "exited"]),
   session_id: z.string().min(1),
   timestamp: lenient(z.number()),
   cwd: text,

@@ -9,7 +9,6 @@ import grok from "./agents/grok/index.js";
 import opencode from "./agents/opencode/index.js";
 import pi from "./agents/pi/index.js";
 
-/** The first is the default: claude-code-fleet's files and socket lines mean it when they name no tool. */
 export const builtInAdapters: readonly Adapter[] = [
   claude,
   codex,

@@ -1,62 +1,44 @@
 import { FleetError } from "@fleet/protocol";
 import * as z from "zod";
 import type { Adapter } from "./adapter.js";
+import { MEMBERS, type Member } from "./members.js";
 
-const RESERVED = ["idle", "working", "blocked", "done"];
-const method = z.custom((value) => typeof value === "function", "must be a function");
+const aFunction = z.custom((value) => typeof value === "function", "must be a function");
 
-const HookEvent = z.object({
-  name: z.string().regex(/^[\w.-]+$/),
-  since: z.string().optional(),
-  asksWith: z.array(z.string()).optional(),
-});
+/** Where a member's path leads in a definition: to the member, or to something on the way that is no object. */
+function* placesOf(
+  value: unknown,
+  keys: string[],
+  at: string[] = [],
+): Generator<{ at: string[]; value: unknown; isCut: boolean }> {
+  const [key, ...rest] = keys;
+  if (key === undefined) yield { at, value, isCut: false };
+  else if (value === undefined && at.length > 0) return;
+  else if (typeof value !== "object" || value === null) yield { at, value, isCut: true };
+  else
+    for (const name of key === "*" ? Object.keys(value) : [key])
+      yield* placesOf(Reflect.get(value, name), rest, [...at, name]);
+}
 
-// Names end up in a shell script, so they are held to characters that need no quoting.
-const Definition = z.object({
-  apiVersion: z.literal(1, "must be 1; an adapter for a later version needs a later fleet"),
-  name: z
-    .string()
-    .regex(/^[a-z][a-z0-9-]{0,31}$/, "must be lower-case letters, digits and hyphens")
-    .refine((name) => !RESERVED.includes(name), `must not be one of the reserved words ${RESERVED.join(", ")}`),
-  label: z.string().min(1),
-  variables: z.array(z.string().regex(/^[A-Z_][A-Z0-9_]*$/)).optional(),
-  program: z.string().min(1).optional(),
-  folder: method.optional(),
-  normalize: method,
-  recognizes: method.optional(),
-  summarize: method.optional(),
-  describe: method.optional(),
-  applyEdit: method.optional(),
-  processRole: method.optional(),
-  evidence: z
-    .object({
-      status: z.object({ folder: method, pidOf: method.optional(), read: method }),
-      transcript: z.object({ read: method, lastMessageLag: z.number().optional() }),
-      pane: z.object({ dialog: method, isBlank: method }).partial(),
-    })
-    .partial()
-    .optional(),
-  answers: z
-    .object({
-      hook: z.object({ hidesPrompt: method, forms: method, modes: method.optional(), output: method }),
-      keys: z.object({ dialog: method }),
-      reply: z.object({ input: method, foldedPaste: z.instanceof(RegExp), command: z.instanceof(RegExp) }),
-    })
-    .partial()
-    .optional(),
-  launch: z.object({ recipe: method, isHeadless: method }).optional(),
-  hooks: z
-    .object({ file: method, entry: method.optional(), source: z.string().optional(), events: z.array(HookEvent) })
-    .refine(({ entry, source }) => (entry === undefined) !== (source === undefined), "must have either entry or source")
-    .optional(),
-});
+function faultsOf(adapter: Adapter, path: string, { is = aFunction, isRequired }: Member): string[] {
+  return [...placesOf(adapter, path.split("."))].flatMap(({ at, value, isCut }) => {
+    if (isCut) return `${at.join(".")}: must be an object`;
+    const issues = value === undefined && !isRequired ? [] : (is.safeParse(value).error?.issues ?? []);
+    return issues.map((issue) => `${[...at, ...issue.path].join(".")}: ${issue.message}`);
+  });
+}
+
+/** Throws unless those members that are to be checked are as declared. */
+export function checkDefinition(adapter: Adapter, isChecked: (member: Member) => boolean): Adapter {
+  const faults = [...MEMBERS].flatMap(([path, member]) => (isChecked(member) ? faultsOf(adapter, path, member) : []));
+  const { entry, source } = Object(adapter?.hooks);
+  if (adapter?.hooks && (entry === undefined) === (source === undefined))
+    faults.push("hooks: must have either entry or source");
+  if (faults.length === 0) return adapter;
+  throw new FleetError(`This is not a valid adapter. ${[...new Set(faults)].join("; ")}`, {
+    hint: "Mend its definition.",
+  });
+}
 
 /** Checks an adapter's definition and returns it. */
-export function defineAdapter(adapter: Adapter): Adapter {
-  const { error } = Definition.safeParse(adapter);
-  if (error) {
-    const faults = error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`);
-    throw new FleetError(`This is not a valid adapter. ${faults.join("; ")}`, { hint: "Mend its definition." });
-  }
-  return adapter;
-}
+export const defineAdapter = (adapter: Adapter): Adapter => checkDefinition(adapter, () => true);

@@ -1,5 +1,5 @@
 import type { EventInput, RequestKind } from "@fleet/protocol";
-import type { Place } from "./adapter.js";
+import type { Place } from "./place.js";
 
 /** Every source is optional. One that is absent or has changed shape leaves the hooks in charge. */
 export interface Evidence {

@@ -1,5 +1,5 @@
-import type { Place } from "./adapter.js";
 import type { HookEvent } from "./hook-setup.js";
+import type { Place } from "./place.js";
 
 /** For an agent that loads JavaScript in place of running commands. The whole file is fleet's. */
 export interface ExtensionSetup {

@@ -1,4 +1,4 @@
-import type { Place } from "./adapter.js";
+import type { Place } from "./place.js";
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 

@@ -1,4 +1,4 @@
-export type { Adapter, HookInput, Place, ProcessRole } from "./adapter.js";
+export type { Adapter, HookInput, ProcessRole } from "./adapter.js";
 export type { Answers, CommandDialog, HookAnswers, InputBox, KeyAnswers, Replies, Screen } from "./answers.js";
 export { defineAdapter } from "./define-adapter.js";
 export type {
@@ -11,6 +11,7 @@ export type {
   TranscriptSource,
 } from "./evidence.js";
 export type { ExtensionSetup } from "./extension.js";
-export type { EditedText } from "./file-changes.js";
+export type { EditedText } from "./helpers/file-changes.js";
 export type { HookEvent, HookSetup, InstalledHooks, Json, UserStep } from "./hook-setup.js";
 export type { Launcher, LaunchInput, LaunchRecipe } from "./launch.js";
+export type { Place } from "./place.js";

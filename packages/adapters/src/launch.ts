@@ -1,4 +1,4 @@
-import type { Place } from "./adapter.js";
+import type { Place } from "./place.js";
 
 /** A profile, ready to use. `env` is what the user's shell has, and must lose to it. */
 export interface LaunchInput extends Place {
@@ -38,4 +38,6 @@ export interface Launcher {
   recipe(input: LaunchInput): LaunchRecipe;
   /** Whether the agent, given these arguments, does one job and ends with no one at the keyboard. */
   isHeadless(args: readonly string[]): boolean;
+  /** Of the `NAME=VALUE` arguments, the names that sound secret but aren't. A dry run shows their values. */
+  plainSettings?: RegExp;
 }

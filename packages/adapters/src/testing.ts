@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { FleetEvent, parseEvent } from "@fleet/protocol";
+import { messageOf } from "@fleet/protocol/internal";
 import type { Adapter, HookInput } from "./adapter.js";
 import { defineAdapter } from "./define-adapter.js";
+import { checkResult, isRefusedProfile, trialsOf } from "./trials.js";
 
 /** What the agent wrote to a hook's stdin, and the event that the hook was registered for. */
 export type Sample = Pick<HookInput, "event" | "payload">;
@@ -24,6 +26,16 @@ const eventsOf = (adapter: Adapter, inputs: HookInput[]) => inputs.flatMap((inpu
 
 const RULES: Record<string, Rule> = {
   "has a valid definition": (adapter) => void defineAdapter(adapter),
+
+  "returns what fleet relies on from each function that can be tried"(adapter) {
+    for (const { path, call } of trialsOf(adapter, PLACE)) {
+      try {
+        checkResult(path, call());
+      } catch (error) {
+        if (!isRefusedProfile(path, error)) assert.fail(`${path} failed: ${messageOf(error)}`);
+      }
+    }
+  },
 
   "can use, and claims, every sample"(adapter, inputs) {
     assert.ok(eventsOf(adapter, inputs).length > 0, "no sample gives an event");

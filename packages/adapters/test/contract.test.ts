@@ -43,6 +43,28 @@ describe.each(builtInAdapters)("$name", (adapter) => {
   });
 });
 
+const ARGUMENTS = [
+  [],
+  ["-p", "hi"],
+  ["--print"],
+  ["--prompt=hi"],
+  ["exec"],
+  ["e"],
+  ["review"],
+  ["run"],
+  ["--", "-p", "exec"],
+];
+
+test.each(builtInAdapters.filter(({ launch }) => launch))(
+  "$name is headless to launch when it is so as a process",
+  (adapter) => {
+    for (const args of ARGUMENTS)
+      expect(adapter.processRole([adapter.program, ...args]), args.join(" ")).toBe(
+        adapter.launch.isHeadless(args) ? "headless" : "agent",
+      );
+  },
+);
+
 describe("defineAdapter", () => {
   test.each([{ name: "done" }, { name: "a b" }, { apiVersion: 2 }, { variables: ["$(x)"] }, { normalize: 1 }])(
     "refuses %j, and names the field",
@@ -58,6 +80,7 @@ describe("the contract", () => {
   const giving = (fields) => ({ normalize: () => [{ event: "Stop", session_id: "1", cwd: "/", ...fields }] });
 
   test.each([
+    ["relies on", { folder: () => "relative" }],
     ["claims", { recognizes: () => false }],
     ["known events", giving({ event: "Finished" })],
     ["would drop", giving({ model: 7 })],

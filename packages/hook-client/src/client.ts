@@ -3,17 +3,33 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Adapter } from "@fleet/adapters";
+import {
+  type CollectorOptions,
+  collectorLock,
+  foldJournal,
+  observerLock,
+  openCollector,
+  removeOldSessionFiles,
+  saveSnapshot,
+  updateSessionFiles,
+} from "@fleet/journal";
 import type { JournalEntry } from "@fleet/protocol";
-import { deliverUnobserved } from "./alerts/direct.js";
-import { alertOf, FRESH_MS, isWanted, type Need } from "./alerts/need.js";
+import { isExpired } from "@fleet/state";
+import {
+  acquireLock,
+  ensureHome,
+  type FleetPaths,
+  type LockOwner,
+  lockOwner,
+  pathsAt,
+  unlessUnavailable,
+} from "@fleet/system";
+import { alertOf, isWanted, type Need } from "./alerts/compose.js";
+import { deliverDirectly } from "./alerts/direct.js";
+import { needsRaisedBy } from "./alerts/new-needs.js";
 import { notifySettings } from "./alerts/settings.js";
-import { newNeed } from "./alerts/unobserved.js";
-import { type CollectorOptions, collectorLock, observerLock, openCollector } from "./collector.js";
 import { hold } from "./hold/index.js";
-import { passedVariables } from "./launcher.js";
-import { ensureHome, type FleetPaths, pathsAt } from "./paths.js";
-import { removeOldSessionFiles, updateSessionFiles } from "./session-files.js";
-import { acquireLock, type LockOwner, lockOwner } from "./system/lock.js";
+import { passedVariables } from "./hook-script.js";
 
 type OnLeft = CollectorOptions["onLeft"];
 
@@ -25,18 +41,21 @@ async function collectNeeds(paths: FleetPaths, adapters: Adapter[], onLeft?: OnL
   try {
     ensureHome(paths);
     const entries: JournalEntry[] = [];
-    const needs: Need[] = [];
-    openCollector({
+    const collector = openCollector({
       paths,
       adapters,
       partial: true,
       onLeft,
       onEntries: (batch) => entries.push(...batch),
-    }).collect();
-    updateSessionFiles(paths, entries, (file, own) => {
-      const need = newNeed(file, own);
-      if (need && Date.now() - need.at < FRESH_MS) needs.push(need);
     });
+    const folded = foldJournal(paths);
+    collector.collect();
+    if (entries.length === 0) return [];
+    const needs = needsRaisedBy(folded, entries);
+    updateSessionFiles(paths, entries);
+    // The next client then folds only what is new.
+    for (const record of folded.records.values()) if (isExpired(record, Date.now())) folded.records.delete(record.id);
+    unlessUnavailable(() => saveSnapshot(paths, folded, collector.journal.position()));
     if (entries.some(({ event }) => event === "SessionEnd")) removeOldSessionFiles(paths, Date.now());
     return needs;
   } finally {
@@ -51,7 +70,7 @@ async function collectAndAlert(paths: FleetPaths, adapters: Adapter[], onLeft?: 
   const needs = await collectNeeds(paths, adapters, onLeft);
   const settings = notifySettings(paths);
   const wanted = needs.filter((need) => isWanted(need, settings));
-  await Promise.all(wanted.map((need) => deliverUnobserved(paths, alertOf(need, "need", settings))));
+  await Promise.all(wanted.map((need) => deliverDirectly(paths, alertOf(need, "need", settings))));
 }
 
 /** The adapter in another client's bundle, if that is there and loads. */

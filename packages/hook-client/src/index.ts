@@ -1,2 +1,2 @@
-export { type FleetPaths, fleetPaths } from "./paths.js";
+export { type FleetPaths, fleetPaths } from "@fleet/system";
 export { report } from "./report.js";

@@ -1,7 +1,6 @@
+import { CANONICAL, writeInboxFile } from "@fleet/journal";
 import { type EventInput, LIMITS } from "@fleet/protocol";
-import { writeInboxFile } from "./inbox/files.js";
-import { CANONICAL } from "./inbox/format.js";
-import { ensureHome, type FleetPaths, fleetPaths } from "./paths.js";
+import { ensureHome, type FleetPaths, fleetPaths } from "@fleet/system";
 
 /**
  * Tells fleet about a session, whether or not an observer runs. It never throws, so that fleet can't harm the program

@@ -16,6 +16,6 @@ test("there is a bundle for each adapter", () => {
 test.each(names)("the bundle of %s holds that adapter, and nothing of the observer or the screens", (name) => {
   const own = inputs[name].filter((path) => !path.includes("node_modules/"));
   expect(found(own, /\/agents\/([^/]+)\//)).toEqual([name]);
-  expect(found(own, /^\.\.\/([^/]+)\//)).toEqual(["adapters", "protocol"]);
+  expect(found(own, /^\.\.\/([^/]+)\//)).toEqual(["adapters", "journal", "protocol", "state", "system"]);
   expect(found(inputs[name], /node_modules\/(ink|react|yargs|@fleet)\//)).toEqual([]);
 });

@@ -1,10 +1,18 @@
 import { readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { collectorLock } from "@fleet/journal";
+import { acquireLock } from "@fleet/system";
 import { expect, test } from "vitest";
-import { claudeInput, collect, fireHook, inboxFiles, installLauncher, journal } from "../../../tests/support/hooks.js";
+import {
+  claudeInput,
+  collect,
+  fireHook,
+  inboxFiles,
+  installHookScript,
+  journal,
+} from "../../../tests/support/hooks.js";
 import { notifications } from "../../../tests/support/notifications.js";
 import { testHome } from "../../../tests/support/test-home.js";
-import { acquireLock, collectorLock } from "../src/internal.js";
 
 const FLEET = ".config/claude-code-fleet";
 const TOUCH = { tool_name: "Bash", tool_input: { command: "touch a" } };
@@ -13,7 +21,7 @@ function unobserved(files: Record<string, string> = {}) {
   const scratch = testHome({ files });
   return {
     scratch,
-    paths: installLauncher(scratch),
+    paths: installHookScript(scratch),
     fire: (event: string, fields = {}, env = {}) =>
       fireHook(scratch, "claude", event, claudeInput(event, fields), { env }),
     alerts: () => notifications(scratch).map(({ title, body }) => `${title} | ${body}`),
@@ -58,6 +66,7 @@ test("alerts once for each need, and not for reminders or an interrupt", async (
     ["PermissionRequest", TOUCH],
     ["Notification", { notification_type: "permission_prompt" }],
     ["Interrupt"],
+    ["UserPromptSubmit", { prompt: "Go on" }],
     ["Stop", { last_assistant_message: "Done." }],
     ["Notification", { notification_type: "idle_prompt" }],
   ] as const;

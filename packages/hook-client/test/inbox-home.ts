@@ -1,9 +1,9 @@
 import { utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { ensureHome } from "@fleet/system";
 import { testHome } from "../../../tests/support/test-home.js";
-import { formatInboxFile, type InboxHeader } from "../src/inbox/format.js";
+import { formatInboxFile, type InboxHeader } from "../../journal/src/inbox/format.js";
 import { fleetPaths } from "../src/index.js";
-import { ensureHome } from "../src/internal.js";
 
 /** A scratch home whose inbox the test fills itself. */
 export function inboxHome() {

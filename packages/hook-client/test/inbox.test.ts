@@ -1,16 +1,15 @@
 import { appendFileSync, mkdirSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { builtInAdapters } from "@fleet/adapters/built-in";
+import { INBOX_SLOTS, openCollector, readSkipped } from "@fleet/journal";
 import { LIMITS } from "@fleet/protocol";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { claudeInput, collect, inboxFiles } from "../../../tests/support/hooks.js";
 import { testHome } from "../../../tests/support/test-home.js";
-import { listInbox, readInboxFile } from "../src/inbox/files.js";
-import { formatInboxFile, parseInboxFile } from "../src/inbox/format.js";
+import { listInbox, readInboxFile } from "../../journal/src/inbox/files.js";
+import { formatInboxFile, parseInboxFile } from "../../journal/src/inbox/format.js";
 import { fleetPaths, report } from "../src/index.js";
-import { openCollector, readSkipped } from "../src/internal.js";
-import { INBOX_SLOTS } from "../src/launcher.js";
 import { inboxHome } from "./inbox-home.js";
 
 describe("the header", () => {

@@ -1,9 +1,8 @@
 import { builtInAdapters } from "@fleet/adapters/built-in";
-import { SessionFile } from "@fleet/protocol";
+import { createIntake } from "@fleet/journal";
 import { expect, test } from "vitest";
 import { hookedInputs } from "../../adapters/test/recordings.js";
-import { newNeed } from "../src/alerts/unobserved.js";
-import { createIntake } from "../src/internal.js";
+import { needsRaisedBy } from "../src/alerts/new-needs.js";
 
 function entriesOf(tool: string, recording: string) {
   const adapter = builtInAdapters.find(({ name }) => name === tool);
@@ -14,8 +13,10 @@ function entriesOf(tool: string, recording: string) {
 }
 
 function needsOf(batches) {
-  const file = SessionFile.parse({ sessionId: "s1" });
-  return batches.flatMap((batch) => newNeed(file, batch)?.reason ?? []).join(" ");
+  const folded = { records: new Map(), seq: 0 };
+  let seq = 0;
+  const journalled = (report) => ({ ...report, seq: ++seq, at: seq * 3000, timestamp: seq * 3000 });
+  return batches.flatMap((batch) => needsRaisedBy(folded, batch.map(journalled)).map(({ reason }) => reason)).join(" ");
 }
 const oneByOne = (entries) => needsOf(entries.map((entry) => [entry]));
 

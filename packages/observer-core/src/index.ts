@@ -1,2 +1,2 @@
-export { type Observer, type ObserverOptions, startObserver } from "./observer.js";
-export { type Reading, readSessions } from "./unobserved.js";
+export { type Reading, readSessions } from "./client/read-files.js";
+export { type Observer, type ObserverOptions, startObserver } from "./runtime/observer.js";

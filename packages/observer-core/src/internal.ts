@@ -1,3 +1,5 @@
 // Shared with fleet's other packages, which are released together with this one. Not a public interface.
+
+export { connectAndUpgrade } from "./client/upgrade.js";
+export { replaceHost } from "./hosts/file.js";
 export { greeting, openLink } from "./hosts/ssh.js";
-export { type Look, type Transition, watchSessions } from "./transitions.js";

@@ -1,6 +1,6 @@
 import type { Topic, Update } from "@fleet/protocol";
 import { expect, test, vi } from "vitest";
-import { type Bus, createBus } from "../src/bus.js";
+import { type Bus, createBus } from "../src/store/bus.js";
 
 const newBus = () => createBus(() => ({ type: "snapshot", seq: 0, sessions: [] }), 3);
 

@@ -3,16 +3,17 @@ import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { builtInAdapters as adapters } from "@fleet/adapters/built-in";
 import { fleetPaths } from "@fleet/hook-client";
-import { ensureHome, formatInboxFile, listInbox, openCollector, readJournal } from "@fleet/hook-client/internal";
+import { formatInboxFile, listInbox, openCollector, readJournal } from "@fleet/journal";
 import { parseEvent, SessionDetail } from "@fleet/protocol";
 import { parseJson } from "@fleet/protocol/internal";
+import { ensureHome } from "@fleet/system";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { damaged, mistyped, runs } from "../../../tests/support/fuzz.js";
 import { testHome } from "../../../tests/support/test-home.js";
 import { hookedInputs, recordingNames } from "../../adapters/test/recordings.js";
-import { Board } from "../src/board.js";
 import { takeReports } from "../src/sockets/reports.js";
+import { SessionStore } from "../src/store/session-store.js";
 
 const recorded = adapters
   .filter(({ untested }) => !untested)
@@ -29,14 +30,14 @@ const SOUND = '{"event":"Stop","hook_event_name":"Stop","session_id":"sound"}';
 function collecting() {
   const paths = fleetPaths(testHome().env);
   ensureHome(paths);
-  const board = new Board();
+  const store = new SessionStore();
   let position = {};
   const collector = openCollector({ paths, adapters, onEntries: (entries) => fold(entries) });
   function fold(entries) {
     expect([...readJournal(paths, position)].map(({ seq }) => seq)).toEqual(entries.map(({ seq }) => seq));
     position = collector.journal.position();
-    for (const { after } of entries.flatMap((entry) => board.apply(entry))) {
-      SessionDetail.parse(JSON.parse(JSON.stringify(board.detail(after))));
+    for (const { after } of entries.flatMap((entry) => store.apply(entry))) {
+      SessionDetail.parse(JSON.parse(JSON.stringify(store.detail(after))));
     }
   }
   return { paths, collector, fold };

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { entryOf, info, inProcess, play, prompt, quit, start, stop, timeOf } from "./story.js";
 
-const namesOn = (board) => Object.fromEntries(board.list().map(({ sessionId, name }) => [sessionId, name]));
+const namesOn = (store) => Object.fromEntries(store.list().map(({ sessionId, name }) => [sessionId, name]));
 const api = (session_id: string, fields = {}) => start({ session_id, cwd: "/work/api", ...fields });
 
 test.each([
@@ -32,16 +32,16 @@ describe("a clash", () => {
     ["the whole id", [api("1-aaaa"), api("2-aaaa")], ["api#agent:1-aaaa", "api#agent:2-aaaa"]],
     ["a number", [api("a\x07"), api("a\x08")], ["api#1", "api#2"]],
   ])("is settled by %s", (_, events, names) => {
-    const named = namesOn(play(...events).board);
+    const named = namesOn(play(...events).store);
     expect(events.map(({ session_id }) => named[session_id])).toEqual(names);
   });
 
   test("renames the session that was there, and gives its name back", () => {
-    const { board } = play(api("a"));
+    const { store } = play(api("a"));
     const renamedBy = (event) => {
-      board.list();
-      board.apply(entryOf(event, board.seq + 1));
-      return board.takeRenamed().map((record) => board.view(record).name);
+      store.list();
+      store.apply(entryOf(event, store.seq + 1));
+      return store.takeRenamed().map((record) => store.view(record).name);
     };
     expect(renamedBy(api("b"))).toEqual(["api#a"]);
     expect(renamedBy(prompt("go", { session_id: "b" }))).toEqual([]);
@@ -49,22 +49,22 @@ describe("a clash", () => {
   });
 
   test("is settled anew when a folder becomes known", () => {
-    const { board } = play(api("a", { title: "x" }), api("b", { title: "x", cwd: null }));
-    board.list();
-    board.apply(entryOf(api("b", { cwd: "/play/api" }), 3));
-    expect(namesOn(board)).toEqual({ a: "work/x", b: "play/x" });
+    const { store } = play(api("a", { title: "x" }), api("b", { title: "x", cwd: null }));
+    store.list();
+    store.apply(entryOf(api("b", { cwd: "/play/api" }), 3));
+    expect(namesOn(store)).toEqual({ a: "work/x", b: "play/x" });
   });
 
   test("is none with an offline or a replaced session", () => {
-    expect(namesOn(play(api("a"), api("b"), quit({ session_id: "a" })).board)).toEqual({ a: "api", b: "api" });
+    expect(namesOn(play(api("a"), api("b"), quit({ session_id: "a" })).store)).toEqual({ a: "api", b: "api" });
     const cleared = api("b", { replaces: true, ...inProcess(100) });
-    expect(namesOn(play(api("a", inProcess(100)), cleared).board)).toEqual({ b: "api" });
+    expect(namesOn(play(api("a", inProcess(100)), cleared).store)).toEqual({ b: "api" });
   });
 
   test("ends when one of them expires", () => {
-    const { board } = play(api("a", inProcess(100)), api("b"));
-    board.list();
-    board.expire(timeOf(2000));
-    expect(board.takeRenamed().map((record) => board.view(record).name)).toEqual(["api"]);
+    const { store } = play(api("a", inProcess(100)), api("b"));
+    store.list();
+    store.expire(timeOf(2000));
+    expect(store.takeRenamed().map((record) => store.view(record).name)).toEqual(["api"]);
   });
 });

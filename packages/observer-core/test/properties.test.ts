@@ -1,8 +1,8 @@
 import { Session, SessionDetail } from "@fleet/protocol";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { newNeeds } from "../src/alerts/needs.js";
-import { Board } from "../src/board.js";
+import { newNeeds } from "../../state/src/needs.js";
+import { SessionStore } from "../src/store/session-store.js";
 import { anyEvent, finishedSession, plausibleSession } from "./generated-sessions.js";
 import { ask, by, call, type Event, entryOf, labelOf, prompt, result, spawn, stop, timeOf } from "./story.js";
 
@@ -20,14 +20,15 @@ const REASONS = {
 };
 
 const holds = (...parts) => fc.assert(fc.property(...parts));
-const apply = (board: Board, event: Event) => board.apply(entryOf(event, board.seq + 1, timeOf(1000)));
-const stateOn = (board: Board) => labelOf(board.records.get("agent:s"));
-const detailsOn = (board: Board) => [...board.records.values()].map((record) => board.detail(record));
-const callsOn = (board: Board) => detailsOn(board).flatMap(({ turns }) => turns.map(({ callCount }) => callCount));
+const apply = (store: SessionStore, event: Event) => store.apply(entryOf(event, store.seq + 1, timeOf(1000)));
+const stateOn = (store: SessionStore) => labelOf(store.records.get("agent:s"));
+const detailsOn = (store: SessionStore) => [...store.records.values()].map((record) => store.detail(record));
+const callsOn = (store: SessionStore) =>
+  detailsOn(store).flatMap(({ turns }) => turns.map(({ callCount }) => callCount));
 
-function boardAfter(events: Event[], board = new Board()) {
-  for (const event of events) apply(board, event);
-  return board;
+function boardAfter(events: Event[], store = new SessionStore()) {
+  for (const event of events) apply(store, event);
+  return store;
 }
 
 function deepFreeze<T>(value: T): T {
@@ -42,20 +43,20 @@ describe.each([
 ])("over %s", (_, journal) => {
   test("nothing throws, and no input is changed", () => {
     holds(journal, (events) => {
-      const board = new Board();
+      const store = new SessionStore();
       for (const [index, event] of events.entries()) {
-        const changes = board.apply(deepFreeze(entryOf(event, index + 1, timeOf(1000))));
+        const changes = store.apply(deepFreeze(entryOf(event, index + 1, timeOf(1000))));
         deepFreeze(changes).flatMap(newNeeds);
       }
-      expect(board.seq).toBe(events.length);
+      expect(store.seq).toBe(events.length);
     });
   });
 
   test("every view is valid, and its state fits the rest of it", () => {
     holds(journal, (events) => {
-      const board = new Board();
-      for (const { after } of events.flatMap((event) => apply(board, event))) {
-        const { state, reason, requests, subagents, turns, evidence } = SessionDetail.parse(board.detail(after));
+      const store = new SessionStore();
+      for (const { after } of events.flatMap((event) => apply(store, event))) {
+        const { state, reason, requests, subagents, turns, evidence } = SessionDetail.parse(store.detail(after));
         expect(REASONS[state]).toContain(reason);
         expect(state === "waiting").toBe(requests.length > 0);
         expect(labelOf(evidence.at(-1))).toBe(labelOf({ state, reason }));
@@ -63,7 +64,7 @@ describe.each([
         if (["idle", "failed", "offline"].includes(state)) expect(open.length + subagents).toBe(0);
         else expect(open.every((turn) => turn === turns.at(-1))).toBe(true);
       }
-      const live = board
+      const live = store
         .list()
         .map((row) => Session.parse(row))
         .filter(({ state }) => state !== "offline");
@@ -75,9 +76,9 @@ describe.each([
     holds(journal, fc.nat(), (events, place) => {
       const cut = place % (events.length + 1);
       const whole = boardAfter(events.slice(0, cut));
-      const restored = new Board(JSON.parse(JSON.stringify([...whole.records.values()])), whole.seq);
+      const restored = new SessionStore(JSON.parse(JSON.stringify([...whole.records.values()])), whole.seq);
       expect(restored.list()).toEqual(whole.list());
-      for (const board of [whole, restored]) boardAfter(events.slice(cut), board);
+      for (const store of [whole, restored]) boardAfter(events.slice(cut), store);
       expect(restored.records).toEqual(whole.records);
       expect(restored.list()).toEqual(whole.list());
     });
@@ -85,22 +86,22 @@ describe.each([
 
   test("another process's session is untouched", () => {
     holds(journal, (events) => {
-      const board = boardAfter([ask("x", { session_id: "bystander", process: { pid: 100, start: "0" } })]);
-      const bystander = board.records.get("agent:bystander");
+      const store = boardAfter([ask("x", { session_id: "bystander", process: { pid: 100, start: "0" } })]);
+      const bystander = store.records.get("agent:bystander");
       // An event whose process has gone can't tell one owner of a pid from another.
       boardAfter(
         events.filter(({ process }) => process?.start !== "gone"),
-        board,
+        store,
       );
-      expect(board.records.get("agent:bystander")).toBe(bystander);
+      expect(store.records.get("agent:bystander")).toBe(bystander);
     });
   });
 });
 
 test("every event of a plausible session leads to the true state, and each wait or end is one need", () => {
   holds(plausibleSession, ({ events, states }) => {
-    const board = new Board();
-    const steps = events.map((event) => ({ needs: apply(board, event).flatMap(newNeeds), state: stateOn(board) }));
+    const store = new SessionStore();
+    const steps = events.map((event) => ({ needs: apply(store, event).flatMap(newNeeds), state: stateOn(store) }));
     expect(steps.map(({ state }) => state)).toEqual(states);
     const needy = states.filter((state, index) => /^waiting|^failed|done$/.test(state) && state !== states[index - 1]);
     expect(steps.flatMap(({ needs }) => needs.map(({ reason }) => reason))).toEqual(needy.map((s) => s.split("/")[1]));
@@ -112,16 +113,16 @@ test("an event that comes again, at any later point, changes no state and counts
     plausibleSession,
     fc.array(fc.tuple(fc.nat(), fc.nat()), { maxLength: 40, size: "max" }),
     ({ events, states }, repeats) => {
-      const board = new Board();
+      const store = new SessionStore();
       for (const [index, event] of events.entries()) {
-        apply(board, event);
+        apply(store, event);
         for (const [, which] of repeats.filter(([place]) => place % events.length === index)) {
           const again = events[which % (index + 1)];
-          expect(apply(board, again).flatMap(newNeeds)).toEqual([]);
-          expect(stateOn(board), `event ${which % (index + 1)} again after event ${index}`).toBe(states[index]);
+          expect(apply(store, again).flatMap(newNeeds)).toEqual([]);
+          expect(stateOn(store), `event ${which % (index + 1)} again after event ${index}`).toBe(states[index]);
         }
       }
-      expect(callsOn(board)).toEqual(callsOn(boardAfter(events)));
+      expect(callsOn(store)).toEqual(callsOn(boardAfter(events)));
     },
   );
 });
@@ -142,9 +143,9 @@ describe("events out of order", () => {
 
   test("never reopen a finished turn", () => {
     holds(shuffled, ({ events }) => {
-      const board = new Board();
+      const store = new SessionStore();
       for (const event of events) {
-        const [{ before, after }] = apply(board, event);
+        const [{ before, after }] = apply(store, event);
         const isLate = ["idle", "failed"].includes(before?.state) && event.timestamp < before.turns.at(-1)?.endedAt;
         expect(isLate ? ["idle", "failed"] : Object.keys(REASONS)).toContain(after.state);
       }
@@ -160,11 +161,11 @@ test.each([
   ["subagents that end", (n) => [spawn(n), by(n, stop())]],
   ["subagents that only a stop names", (n) => [stop({ subagents: [n] })]],
 ])("a record stops growing under endless %s", (_, round) => {
-  const board = new Board();
+  const store = new SessionStore();
   const sizeAfter = (first: number) => {
     for (let n = first; n < first + 300; n++)
-      for (const event of round(String(n))) apply(board, { timestamp: timeOf(0) + board.seq, ...event });
-    return JSON.stringify(board.records.get("agent:s")).length;
+      for (const event of round(String(n))) apply(store, { timestamp: timeOf(0) + store.seq, ...event });
+    return JSON.stringify(store.records.get("agent:s")).length;
   };
   const size = sizeAfter(1000);
   expect(sizeAfter(2000)).toBeLessThan(size * 1.02);

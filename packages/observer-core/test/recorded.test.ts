@@ -1,9 +1,9 @@
 import { builtInAdapters } from "@fleet/adapters/built-in";
-import { abridge, createIntake } from "@fleet/hook-client/internal";
+import { abridge, createIntake } from "@fleet/journal";
 import { describe, expect, test } from "vitest";
 import { hookedInputs, recordingNames } from "../../adapters/test/recordings.js";
-import { newNeeds } from "../src/alerts/needs.js";
-import { Board } from "../src/board.js";
+import { newNeeds } from "../../state/src/needs.js";
+import { SessionStore } from "../src/store/session-store.js";
 import { entryOf } from "./story.js";
 
 /**
@@ -134,13 +134,13 @@ const NEEDS = ["permission", "question", "plan", "input", "done", "rate_limit", 
 
 function replay(adapter, name: string, { gap = 0, copies = 1 }) {
   const intake = createIntake(builtInAdapters);
-  const board = new Board();
+  const store = new SessionStore();
   let now = 1_000_000;
   const changes = hookedInputs(adapter, name).flatMap(({ event, payload, home }) => {
     now += gap;
     const header = { tool: adapter.name, event, ppid: null, pid: null, env: { HOME: home } };
     const reports = Array.from({ length: copies }, () => intake.fromHook(header, payload, now)).flat();
-    return reports.flatMap((report) => board.apply(entryOf(abridge(report), board.seq + 1, now)));
+    return reports.flatMap((report) => store.apply(entryOf(abridge(report), store.seq + 1, now)));
   });
   const states = changes
     .filter(({ before, after }) => before?.state !== after.state || before.reason !== after.reason)

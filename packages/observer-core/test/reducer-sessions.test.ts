@@ -141,14 +141,14 @@ describe("a row", () => {
     ["with no known process", 180, [start(), prompt("a")]],
     ["with an unseen crash", 180, [prompt("a", agent), exit(100)]],
   ])("%s leaves after %d minutes", (_, minutes, events) => {
-    const { board } = play(...events);
+    const { store } = play(...events);
     const limit = timeOf(2) + minutes * 60_000;
-    expect(board.expire(limit)).toEqual([]);
-    expect(board.expire(limit + 1)).toHaveLength(1);
-    expect(board.list()).toEqual([]);
+    expect(store.expire(limit)).toEqual([]);
+    expect(store.expire(limit + 1)).toHaveLength(1);
+    expect(store.list()).toEqual([]);
   });
 
   test("with a live process never leaves", () => {
-    expect(play(start(agent)).board.expire(timeOf(1e6))).toEqual([]);
+    expect(play(start(agent)).store.expire(timeOf(1e6))).toEqual([]);
   });
 });

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { builtInAdapters } from "@fleet/adapters/built-in";
 import { describe, expect, test } from "vitest";
 import { parseCapture } from "../../terminals/src/tmux/views.js";
-import { dialogOf } from "../src/answers/dialogs.js";
-import { textToPaste } from "../src/answers/replies.js";
-import { holdsPaste, showsCommand } from "../src/answers/shown-text.js";
+import { dialogOf } from "../src/control/tmux/dialogs.js";
+import { textToPaste } from "../src/control/tmux/replies.js";
+import { holdsPaste, showsCommand } from "../src/control/tmux/shown-text.js";
 
 const answersOf = (tool: string) => builtInAdapters.find(({ name }) => name === tool).answers;
 

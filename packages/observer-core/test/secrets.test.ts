@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { maskSecrets } from "../src/push/secrets.js";
+import { maskSecrets } from "../src/alerts/push/secrets.js";
 
 test.each([
   ["curl -u admin:Hunter2 https://example.org", "curl -u admin:… https://example.org"],

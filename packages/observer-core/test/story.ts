@@ -1,7 +1,7 @@
 import { JournalEntry } from "@fleet/protocol";
 import { expect } from "vitest";
-import { newNeeds, type OpenNeed } from "../src/alerts/needs.js";
-import { Board } from "../src/board.js";
+import { newNeeds, type OpenNeed } from "../../state/src/needs.js";
+import { SessionStore } from "../src/store/session-store.js";
 
 export type Event = Partial<JournalEntry> & { event: string };
 
@@ -48,7 +48,7 @@ export const by = (agent_id: string, event: Event) => ({ ...event, agent_id });
 /** A line of claude-code-fleet's client. */
 export const legacy = (event: Event) => ({ ...event, via: "socket" });
 
-export const STEP_MS = 10_000;
+const STEP_MS = 10_000;
 /** The lines of a story count from 1, and are `STEP_MS` apart. */
 export const timeOf = (line: number) => 1_800_000_000_000 + Math.round(line * STEP_MS);
 /** An event that happened at the time of another line, and is only now collected. */
@@ -64,20 +64,20 @@ export const labelOf = (row?: { state: string; reason: string | null }) =>
 
 /** Plays events, each alone or with the state that its session must then be in. */
 export function play(...lines: (Event | [Event, string])[]) {
-  const board = new Board();
+  const store = new SessionStore();
   const needs: OpenNeed[] = [];
-  const rowOf = (id: string) => board.list().find(({ sessionId }) => sessionId === id);
+  const rowOf = (id: string) => store.list().find(({ sessionId }) => sessionId === id);
   for (const [index, line] of lines.entries()) {
     const [event, state] = Array.isArray(line) ? line : [line];
     const entry = entryOf(event, index + 1);
-    needs.push(...board.apply(entry).flatMap(newNeeds));
+    needs.push(...store.apply(entry).flatMap(newNeeds));
     if (state) expect(labelOf(rowOf(entry.session_id)), `line ${index + 1}, ${event.event}`).toBe(state);
   }
-  const record = board.records.get("agent:s");
+  const record = store.records.get("agent:s");
   return {
-    board,
-    session: record && board.detail(record),
-    rows: Object.fromEntries(board.list().map((row) => [row.sessionId, labelOf(row)])),
+    store,
+    session: record && store.detail(record),
+    rows: Object.fromEntries(store.list().map((row) => [row.sessionId, labelOf(row)])),
     needs: needs.map(({ reason, text }) => (text ? `${reason}: ${text}` : reason)),
   };
 }

@@ -2,19 +2,11 @@ import { statSync } from "node:fs";
 import { fleetPaths } from "@fleet/hook-client";
 import { expect, test } from "vitest";
 import { homeWithModels, MODELS } from "../../../tests/support/models.js";
-import {
-  addPool,
-  addProfile,
-  changeProfile,
-  deleteProfile,
-  editModels,
-  findPool,
-  findProfile,
-  problemsOf,
-  readModels,
-  shownProfile,
-  toolOf,
-} from "../src/index.js";
+import { addPool, addProfile, changeProfile, deleteProfile } from "../src/store/changes.js";
+import { problemsOf } from "../src/store/checks.js";
+import { editModels, readModels } from "../src/store/file.js";
+import { findPool, findProfile, toolOf } from "../src/store/find.js";
+import { shownProfile } from "../src/store/shown.js";
 
 const TOOLS = [{ name: "claude" }, { name: "codex" }];
 

@@ -14,6 +14,7 @@ export {
   Evidence,
   Reason,
   Session,
+  SessionAction,
   SessionDetail,
   SessionRequest,
   STATES,

@@ -38,6 +38,8 @@ export const RequestDetail = z.object({
   /** A plan, or whatever input the other fields don't cover. */
   text,
   questions: lenient(z.array(Question)),
+  /** The tool's name for people, such as `Bash`. By default, the first word of the summary. */
+  tool: added(z.string()),
   /** The folder where it runs, if that is not the event's own `cwd`. */
   cwd: added(z.string()),
   /** Every file that it names. They take the place of `path` and `diff`, which stay for earlier readers. */

@@ -36,6 +36,9 @@ export const SessionRequest = z.object({
 export type SessionRequest = z.infer<typeof SessionRequest>;
 
 /** A row of the list. Times are Unix milliseconds. */
+export const SessionAction = openEnum(["prompt"]);
+export type SessionAction = z.infer<typeof SessionAction>;
+
 export const Session = z.object({
   /** `TOOL:SESSION`, after `HOST/` when it is remote. */
   id: z.string(),
@@ -64,6 +67,8 @@ export const Session = z.object({
   /** What it has said in its latest turn. */
   lastMessage: z.string().nullable(),
   requests: z.array(SessionRequest),
+  /** What fleet can do with it now, besides answering its requests. Release 0.1 doesn't say. */
+  actions: added(z.array(SessionAction)),
   /** When the latest turn began. */
   turnStartedAt: lenient(z.number()),
   /** When anything was last heard of it. */
@@ -128,3 +133,6 @@ export const SessionDetail = Session.extend({
   evidence: z.array(Evidence),
 });
 export type SessionDetail = z.infer<typeof SessionDetail>;
+
+/** A request in full. */
+export type OpenRequest = SessionDetail["requests"][number];

@@ -59,7 +59,8 @@ export const SessionFile = z.looseObject({
     .catch(undefined),
   /** Set by fleet, not by claude-code-fleet: the journal has this session. */
   journalled: flag,
-  /** The need that the user was last told of, by an observer or by a hook client. */
+  // Only release 0.1 writes the rest.
+  /** The need that the user was last told of. */
   alerted: text,
   /** The subagents at work, since a turn is not done before they are. */
   subagents: lenient(z.array(z.string())),

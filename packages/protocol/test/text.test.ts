@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { LIMITS, oneLine, printable } from "../src/index.js";
-import { clip, parseJson } from "../src/internal.js";
+import { parseJson } from "../src/json.js";
+import { clip } from "../src/text.js";
 
 const nested = (depth: number) => "[".repeat(depth) + "]".repeat(depth);
 

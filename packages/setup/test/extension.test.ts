@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { run } from "../../../tests/support/cli.js";
 import { BUNDLES } from "../../../tests/support/hooks.js";
 import { testHome } from "../../../tests/support/test-home.js";
+import { sendTestEvent } from "../src/doctor/test-event.js";
 import { extensionText } from "../src/hooks/extension-text.js";
-import { sendTestEvent } from "../src/index.js";
 import { setUp } from "./support.js";
 
 test.each(["pi", "opencode"])("%s: install, test, mend and remove leave nothing behind", async (tool) => {

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { applyPlan } from "../src/index.js";
+import { applyPlan } from "../src/hooks/apply.js";
 import { FILES, pretty, setUp } from "./support.js";
 
 const SETTINGS = { permissions: { deny: ["Read(./.env)"] }, model: "é日本" };

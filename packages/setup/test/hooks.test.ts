@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { hookStatus, quickHookStatus } from "../src/index.js";
+import { hookStatus, quickHookStatus } from "../src/hooks/status.js";
 import { FILES, group, handler, pretty, setUp } from "./support.js";
 
 const commandsOf = (groups) => groups.map(({ hooks }) => hooks.map(({ command }) => command));

@@ -2,7 +2,9 @@ import { builtInAdapters } from "@fleet/adapters/built-in";
 import { fleetPaths } from "@fleet/hook-client";
 import { hookCommand } from "@fleet/hook-client/internal";
 import { testHome } from "../../../tests/support/test-home.js";
-import { applyPlan, planInstall, planRemove, quickHookStatus } from "../src/index.js";
+import { applyPlan } from "../src/hooks/apply.js";
+import { planInstall, planRemove } from "../src/hooks/plan.js";
+import { quickHookStatus } from "../src/hooks/status.js";
 
 export const FILES = {
   antigravity: ".gemini/config/hooks.json",

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { BUNDLES, inboxFiles, journal } from "../../../tests/support/hooks.js";
 import { notifications } from "../../../tests/support/notifications.js";
 import { listed, startObserver } from "../../../tests/support/observer.js";
-import { sendTestEvent } from "../src/index.js";
+import { sendTestEvent } from "../src/doctor/test-event.js";
 import { FILES, setUp } from "./support.js";
 
 async function installed(tool) {

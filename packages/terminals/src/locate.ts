@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { oneLine, type Terminal } from "@fleet/protocol";
-import { lineage } from "./processes.js";
+import { systemProcesses } from "@fleet/system";
 import type { Target, TerminalProgram, Variables } from "./terminal.js";
 import { TERMINALS } from "./terminals/index.js";
 
@@ -15,7 +15,7 @@ export function innermost({ env, pid }: Target): Found | undefined {
     const id = terminal.identify(env);
     return id === undefined ? [] : [{ terminal, id }];
   });
-  for (const { argv } of named.length > 1 ? lineage(pid).slice(1) : []) {
+  for (const { argv } of named.length > 1 ? systemProcesses.lineage(pid).slice(1) : []) {
     const found = named.find(({ terminal }) => terminal.process?.test(basename(argv[0] ?? "")));
     if (found) return found;
   }

@@ -1,36 +1,27 @@
 import { statSync } from "node:fs";
-import { type ProcessInfo, readProcess, variablesOf } from "@fleet/hook-client/internal";
+import { basename } from "node:path";
 import { TERMINAL_VARIABLES } from "@fleet/protocol/internal";
-import { run } from "./run.js";
+import { systemProcesses } from "@fleet/system";
 import type { Variables } from "./terminal.js";
 
-const ps = (...args: string[]): Promise<string> => run("ps", args).catch(() => "");
+export const terminalVariables = (pid: number): Variables => systemProcesses.variables(pid, TERMINAL_VARIABLES);
 
-/** The process itself, its parent, and so on up. */
-export function lineage(pid: number | null | undefined): ProcessInfo[] {
-  const info = pid && pid > 1 ? readProcess(pid) : undefined;
-  return info ? [info, ...lineage(info.parent)] : [];
-}
+export const ttyOf = (pid: number | null | undefined): string | undefined =>
+  pid ? systemProcesses.terminalOf(pid) : undefined;
 
-export const terminalVariables = (pid: number): Variables => variablesOf(pid, TERMINAL_VARIABLES);
-
-/** Such as `/dev/ttys003`. */
-export async function ttyOf(pid: number | null | undefined): Promise<string | undefined> {
-  const name = pid ? (await ps("-o", "tty=", "-p", String(pid))).trim() : "";
-  return /^\w/.test(name) ? `/dev/${name}` : undefined;
-}
-
-/** This user's processes that run a program at a terminal. */
-export async function atTerminals(program: string): Promise<{ pid: number; args: string[] }[]> {
-  const rows = (await ps("-xww", "-o", "pid=,tty=,command=")).split("\n").map((row) => row.trim().split(/ +/));
-  return rows
-    .filter(([, tty = "", path = ""]) => /^\w/.test(tty) && path.split("/").at(-1) === program)
-    .map(([pid, , , ...args]) => ({ pid: Number(pid), args }));
+/** This user's processes that run a program at a terminal. Another user's don't tell their folder. */
+export function atTerminals(program: string): { pid: number; args: string[] }[] {
+  return [...systemProcesses.readAll(systemProcesses.list()).values()]
+    .filter(
+      ({ pid, hasTerminal, argv }) =>
+        hasTerminal && basename(argv[0] ?? "") === program && systemProcesses.folderOf(pid),
+    )
+    .map(({ pid, argv }) => ({ pid, args: argv.slice(1) }));
 }
 
 /** Seconds since input was last read at a process's terminal, as `w` reckons them. */
-export async function idleSeconds(pid: number | undefined): Promise<number> {
-  const tty = await ttyOf(pid);
+export function idleSeconds(pid: number | undefined): number {
+  const tty = ttyOf(pid);
   const readAt = tty ? statSync(tty, { throwIfNoEntry: false })?.atimeMs : undefined;
   return (Date.now() - (readAt ?? 0)) / 1000;
 }

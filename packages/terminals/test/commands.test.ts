@@ -1,7 +1,8 @@
 // These terminals can't be run here, so their programs are stood in for, and the commands are checked.
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { systemProcesses } from "@fleet/system";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { takeOnEnvironment, testHome } from "../../../tests/support/test-home.js";
 import { focus, isInView, locate } from "../src/index.js";
 
@@ -19,11 +20,12 @@ function system(platform: string, programs: Record<string, string>) {
   for (const [name, script] of Object.entries(programs)) {
     scratch.program(name, `printf '%s\\0' ${name} "$@" '\n' >>'${log}'\n${script}`);
   }
-  scratch.program("ps", `case "$*" in *'tty= -p'*) echo ttys004 ;; esac`);
+  const terminalOf = vi.spyOn(systemProcesses, "terminalOf").mockReturnValue("/dev/ttys004");
   takeOnEnvironment({ ...scratch.env, PATH: scratch.bin });
   const realPlatform = process.platform;
   Object.defineProperty(process, "platform", { value: platform });
   onTestFinished(() => {
+    terminalOf.mockRestore();
     Object.defineProperty(process, "platform", { value: realPlatform });
   });
   async function jump(env: Record<string, string>, cwd = scratch.home) {

@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import { clockTime } from "@fleet/protocol/internal";
+import { clockTime } from "@fleet/presentation";
 import type { Size } from "./display.js";
 import type { App, Page } from "./page.js";
 import { dim, gap, type Line, lineWidth, rule, span } from "./text/line.js";

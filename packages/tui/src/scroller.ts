@@ -1,4 +1,4 @@
-import { plural } from "@fleet/protocol/internal";
+import { plural } from "@fleet/presentation";
 import { MOVE_KEYS, stepOf } from "./keys.js";
 import { type Binding, when } from "./page.js";
 import { dim, type Line, spread } from "./text/line.js";

@@ -1,5 +1,5 @@
-import { shellQuote } from "@fleet/hook-client/internal";
 import { FleetError } from "@fleet/protocol";
+import { shellQuote } from "@fleet/system";
 
 function baseOf(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;

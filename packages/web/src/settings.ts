@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
-import type { FleetPaths } from "@fleet/hook-client";
-import { ensureHome, readUserFile, writeUserFile } from "@fleet/hook-client/internal";
 import { WebFile } from "@fleet/protocol";
+import { ensureHome, type FleetPaths, readUserFile, writeUserFile } from "@fleet/system";
 import type { Settings } from "./server/api.js";
 
 export const newSecret = (): string => randomBytes(24).toString("base64url");

@@ -89,6 +89,15 @@ describe.concurrent("custom adapters", { timeout: 90_000 }, () => {
     expect(scratch.read("acme.json")).toBe(SETTINGS);
   });
 
+  test("one that release 0.1 let in with a slip goes on working, and the doctor names the slip", async (context) => {
+    const { scratch, connect, ask, ids, diagnosis } = setUp(context);
+    await connect();
+    scratch.write("acme.mjs", source().replace('"turn"', '"reqest"'));
+    await ask({ id: "1" });
+    context.expect(await ids()).toEqual(["acme:1"]);
+    context.expect(await diagnosis()).toEqual([context.expect.stringContaining("hooks.events.0.role")]);
+  });
+
   test("remove takes away the extension of one that has gone missing", async (context) => {
     const hooks = 'hooks: { file: ({ home }) => home + "/fleet.js", events: [{ name: "ask" }], source: "export {};" }';
     const { scratch, connect } = setUp(context, source(hooks));
@@ -106,6 +115,10 @@ describe.concurrent("custom adapters", { timeout: 90_000 }, () => {
     ["taken by a built-in", source('name: "claude"')],
     ['"exec" is taken', source('name: "exec"')],
     ["summarize failed: no", source('summarize() { throw new Error("no"); }')],
+    ["hooks.events.0.role: Invalid option", source().replace('"turn"', '"reqest"')],
+    ["evidence.sharedLog.file: must be a function", source("evidence: { sharedLog: {} }")],
+    ["evidence.sharedLog.read failed", source('evidence: { sharedLog: { file: () => "/log", read: () => 1 } }')],
+    ["evidence: must be an object", source("evidence: true")],
     ["must not be async", source("async normalize() {}")],
     ["top-level await", source("", "await new Promise(() => {});")],
   ])("add refuses with '%s'", async ([words, text], context) => {

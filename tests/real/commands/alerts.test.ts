@@ -1,10 +1,10 @@
-import { readProcess } from "@fleet/hook-client/internal";
 import { stopObserver } from "@fleet/observer-core/client";
 import { Alert } from "@fleet/protocol";
+import { systemProcesses } from "@fleet/system";
 import { expect, test } from "vitest";
 import { AWKWARD, AWKWARD_AS_TEXT, recordAlerts } from "../../support/alerts.js";
 import { fleet } from "../../support/cli.js";
-import { claudeInput, fireHook, installLauncher } from "../../support/hooks.js";
+import { claudeInput, fireHook, installHookScript } from "../../support/hooks.js";
 import { notifications } from "../../support/notifications.js";
 import { startObserver } from "../../support/observer.js";
 import { openTerminal } from "../../support/terminal.js";
@@ -24,7 +24,7 @@ const outcomes = (deliveries) => Object.fromEntries(deliveries.map(({ channel, o
 
 test("a need alerts once across the hand-over between an observer and hook clients, either way round", async () => {
   const scratch = testHome();
-  installLauncher(scratch);
+  installHookScript(scratch);
   const alerts = recordAlerts(scratch);
   const fire = (name: string, fields = {}) => fireHook(scratch, "claude", name, claudeInput(name, fields));
   const told = () => alerts().map(({ text }) => text);
@@ -94,7 +94,7 @@ test("a channel that fails or hangs delays no other, and is a fault until it wor
   await until("the desktop's alert", () => notifications(scratch).length === 1);
   expect(await faults()).toEqual({});
   await expect.poll(faults, { timeout: 10_000 }).toEqual({ "command alerts": expect.stringContaining("after 2s") });
-  await until("the command's child to end", () => !readProcess(Number(scratch.read("sleeper"))));
+  await until("the command's child to end", () => !systemProcesses.read(Number(scratch.read("sleeper"))));
 
   recordAlerts(scratch);
   scratch.program("notify-send", "echo no such service >&2; exit 1");

@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync, truncateSync, utimesSync } from "node:fs"
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fleet } from "../../support/cli.js";
-import { inboxFiles, installLauncher } from "../../support/hooks.js";
+import { inboxFiles, installHookScript } from "../../support/hooks.js";
 import { fleetOk, listed, startObserver } from "../../support/observer.js";
 import { standIn } from "../../support/stand-in.js";
 import { testHome } from "../../support/test-home.js";
@@ -11,7 +11,7 @@ const sleepCall = { tool_name: "Bash", tool_input: { command: "sleep 60" }, tool
 
 async function observed() {
   const scratch = testHome({ files: { ".claude/sessions/.keep": "" } });
-  installLauncher(scratch);
+  installHookScript(scratch);
   const observer = await startObserver(scratch);
   const cells = async () => (await observer.list()).map(({ state, reason }) => `${state} ${reason}`);
   return { scratch, observer, cells };
@@ -89,7 +89,7 @@ test("a death in mid-turn is a crash until it has been seen", async () => {
 
 test("a pid whose process started after the event is another program's", async () => {
   const scratch = testHome();
-  const paths = installLauncher(scratch);
+  const paths = installHookScript(scratch);
   const agent = standIn(scratch, "claude");
   await agent.fire("PostToolUse", sleepCall);
   expect(await listed(scratch)).toMatchObject([{ pid: agent.pid }]);

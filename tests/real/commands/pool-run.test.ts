@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { CLI, fleet } from "../../support/cli.js";
-import { installLauncher, poseAsObserver } from "../../support/hooks.js";
+import { installHookScript, poseAsObserver } from "../../support/hooks.js";
 import { startObserver } from "../../support/observer.js";
 import { openTerminal } from "../../support/terminal.js";
 import { testHome } from "../../support/test-home.js";
@@ -20,7 +20,7 @@ function poolOf(scripts: Record<string, string>, members = Object.keys(scripts),
   const models = [...Object.keys(scripts).map((name) => ({ name })), ...others];
   const pools = [{ name: "p", models: members, strategy: "round-robin", state: { lastIndex: -1 } }];
   const scratch = testHome({ files: { [MODELS]: JSON.stringify({ models, pools }) } });
-  const { launcher } = installLauncher(scratch);
+  const { launcher } = installHookScript(scratch);
   poseAsObserver(scratch);
   for (const [name, script] of Object.entries(scripts)) scratch.write(`${name}.sh`, script);
   scratch.program(

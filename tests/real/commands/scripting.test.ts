@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { CLI, fleet } from "../../support/cli.js";
-import { installLauncher, journal } from "../../support/hooks.js";
+import { installHookScript, journal } from "../../support/hooks.js";
 import { fleetOk, listed, startObserver } from "../../support/observer.js";
 import { standIn } from "../../support/stand-in.js";
 import { testHome } from "../../support/test-home.js";
@@ -88,7 +88,7 @@ test("wait sees a state that lasted a moment while it was stopped and the observ
 
 test("with no observer, wait sees a brief tool call, a replacement and a crash, and starts none", async () => {
   const home = testHome();
-  const paths = installLauncher(home);
+  const paths = installHookScript(home);
   const agent = standIn(home, "claude");
   await agent.fire("UserPromptSubmit", { prompt: "Go" });
   const [active, replaced, offline] = await Promise.all(
@@ -112,7 +112,7 @@ test("with no observer, wait sees a brief tool call, a replacement and a crash, 
 
 test("events --follow prints each event once and in order, across a stall, a restart and no observer", async () => {
   const home = testHome();
-  installLauncher(home);
+  installHookScript(home);
   const burst = (count) => Array(count).fill(event("PostToolUse", "shop", { tool_name: "Read" }));
   const old = { v: 1, seq: 1, at: Date.now() - 7_200_000, timestamp: 1, tool: "claude", ...event("Unknown", "old") };
   home.write(".config/claude-code-fleet/journal/000000000001.jsonl", `${JSON.stringify(old)}\n{"v":1,"torn`);

@@ -9,7 +9,7 @@ import { NEEDING_YOU } from "./needing-you.js";
 import { perform } from "./perform.js";
 import { WORKING } from "./working.js";
 
-const FILE = new URL("../../../apps/fleet/src/demo/recordings/sessions.json", import.meta.url);
+const FILE = new URL("../../../apps/fleet/src/commands/demo/recordings/sessions.json", import.meta.url);
 
 if (process.argv.includes("--isolated")) {
   const sessions = [];

@@ -1,8 +1,8 @@
 import { utimesSync } from "node:fs";
-import { listInbox } from "@fleet/hook-client/internal";
+import { listInbox } from "@fleet/journal";
 import { expect, test } from "vitest";
 import { movableClock } from "../../support/clock.js";
-import { installLauncher, journal } from "../../support/hooks.js";
+import { installHookScript, journal } from "../../support/hooks.js";
 import { notifications } from "../../support/notifications.js";
 import { listed, startObserver } from "../../support/observer.js";
 import { standIn } from "../../support/stand-in.js";
@@ -16,7 +16,7 @@ test.each([
   ["two days", 2 * 86_400_000],
 ])("after the clock is set back by %s, states and alerts go on", async (_, ahead) => {
   const home = testHome();
-  const paths = installLauncher(home);
+  const paths = installHookScript(home);
   const clock = movableClock(home);
   const [finishing, crashing] = ["finishing", "crashing"].map((name) =>
     standIn(home, "claude", { session_id: name, cwd: `/projects/${name}` }),

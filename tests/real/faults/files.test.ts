@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { claudeInput, fireHook, installedCommand, installLauncher, journal, SILENT } from "../../support/hooks.js";
+import { claudeInput, fireHook, installedCommand, installHookScript, journal, SILENT } from "../../support/hooks.js";
 import { notifications } from "../../support/notifications.js";
 import { fleetOk, listed, startObserver, stopObserverAtEnd } from "../../support/observer.js";
 import type { Scratch } from "../../support/scratch.js";
@@ -13,7 +13,7 @@ const fire = (home: Scratch, event: string, fields?: object) =>
 
 test("a torn last journal line costs nothing that was whole", async () => {
   const home = testHome();
-  const paths = installLauncher(home);
+  const paths = installHookScript(home);
   const first = await startObserver(home);
   await fire(home, "UserPromptSubmit", { prompt: "Fix it" });
   await first.list();
@@ -36,7 +36,7 @@ test.each(["", '{"sessionId":"s1","cw', "\0".repeat(4096), "[]", '{"sessionId":"
   "a damaged session file (%#) loses no state and no alert, and is written anew",
   async (damaged) => {
     const home = testHome();
-    const paths = installLauncher(home);
+    const paths = installHookScript(home);
     await fire(home, "UserPromptSubmit", { prompt: "Fix it" });
     writeFileSync(join(paths.sessions, "s1.json"), damaged);
     mkdirSync(join(paths.sessions, "folder.json"));
@@ -132,7 +132,7 @@ test("an observer that missed its home's deletion keeps out of the new one", asy
   home.defer(() => old.kill().catch(() => {}));
   process.kill(old.pid, "SIGSTOP");
   rmSync(home.fleetHome, { recursive: true });
-  installLauncher(home);
+  installHookScript(home);
   const successor = await startObserver(home);
   process.kill(successor.pid, "SIGSTOP");
   await fire(home, "PreToolUse", { session_id: "new" });

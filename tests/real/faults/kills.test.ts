@@ -4,17 +4,18 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import { formatInboxFile, readSkipped } from "@fleet/hook-client/internal";
+import { formatInboxFile, readSkipped } from "@fleet/journal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { CLI } from "../../support/cli.js";
-import { SEED } from "../../support/fuzz.js";
-import { claudeInput, inboxFiles, installedCommand, installLauncher, journal } from "../../support/hooks.js";
+import { EFFORT, SEED } from "../../support/fuzz.js";
+import { claudeInput, inboxFiles, installedCommand, installHookScript, journal } from "../../support/hooks.js";
 import { startObserver, type TestObserver } from "../../support/observer.js";
 import type { Scratch } from "../../support/scratch.js";
 import { testHome } from "../../support/test-home.js";
 
-const [SESSIONS, EVENTS_EACH, KILLS] = [200, 100, 25];
+// FLEET_TEST_EFFORT=10 makes it 20,000 events.
+const [SESSIONS, EVENTS_EACH, KILLS] = [20 * EFFORT, 100, 25];
 
 const random = (max: number, count: number, stream: number) =>
   fc.sample(fc.integer({ min: 0, max }), { seed: SEED + stream, numRuns: count, unbiased: true });
@@ -92,7 +93,7 @@ async function killRepeatedly(scratch: Scratch, firing: ReturnType<typeof startF
 
 function quietHome() {
   const scratch = testHome({ files: { ".config/claude-code-fleet/notify.json": '{"enabled":false}' } });
-  installLauncher(scratch);
+  installHookScript(scratch);
   return scratch;
 }
 
@@ -117,7 +118,7 @@ async function disturbedRun() {
   return outcome(scratch, observer);
 }
 
-/** The same input, put straight into the inbox of one observer: 40,000 more processes would take a minute. */
+/** The same input, put straight into the inbox of one observer: as many processes again would only cost time. */
 async function undisturbedRun() {
   const scratch = quietHome();
   const observer = await startObserver(scratch);
@@ -129,8 +130,10 @@ async function undisturbedRun() {
   return outcome(scratch, observer);
 }
 
-test(`20,000 events from 200 sessions outlast ${KILLS} kills (seed ${SEED})`, { timeout: 600_000 }, async () => {
-  expect(EVENTS).toHaveLength(20_000);
+test(`${EVENTS.length} events from ${SESSIONS} sessions outlast ${KILLS} kills (seed ${SEED})`, {
+  timeout: 600_000,
+}, async () => {
+  expect(EVENTS).toHaveLength(2000 * EFFORT);
   const disturbed = await disturbedRun();
   expect(new Set(disturbed.map(({ state }) => state))).toEqual(new Set(["active", "thinking", "idle"]));
   expect(disturbed).toEqual(await undisturbedRun());

@@ -4,7 +4,7 @@ import { request } from "node:http";
 import { LIMITS } from "@fleet/protocol";
 import { expect, test } from "vitest";
 import { CLI } from "../../support/cli.js";
-import { fireHook, inboxFiles, installLauncher, SILENT } from "../../support/hooks.js";
+import { fireHook, inboxFiles, installHookScript, SILENT } from "../../support/hooks.js";
 import { fleetOk, startObserver } from "../../support/observer.js";
 import { testHome } from "../../support/test-home.js";
 import { until } from "../../support/until.js";
@@ -49,7 +49,7 @@ const KEPT = ["ok-keys", "ok-nested", "ok-objects", "ok-text", "ok-wide-text"];
 function cappedHome() {
   const home = testHome();
   home.program("capped-node", `exec ${CAP.join(" ")} "$@"`);
-  return { home, paths: installLauncher(home, `${home.bin}/capped-node`) };
+  return { home, paths: installHookScript(home, `${home.bin}/capped-node`) };
 }
 
 async function cappedObserver() {

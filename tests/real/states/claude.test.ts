@@ -1,6 +1,6 @@
 import { claude } from "../support/drivers/index.js";
 import { describeColumn, IN_FOUR } from "../support/state-table.js";
 
-describeColumn(claude, "with pane evidence", { pane: true, together: IN_FOUR });
+// Its adapter reads no pane.
 describeColumn(claude, "without pane evidence", { pane: false, together: IN_FOUR });
 describeColumn(claude, "with no hooks", { hooks: false, pane: false, together: IN_FOUR });

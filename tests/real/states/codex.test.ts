@@ -1,5 +1,6 @@
 import { codex } from "../support/drivers/index.js";
 import { describeColumn, IN_FOUR } from "../support/state-table.js";
 
-describeColumn(codex, "with pane evidence", { pane: true, together: IN_FOUR });
+// Its pane is read only while it waits.
+describeColumn(codex, "with pane evidence", { pane: true, together: [IN_FOUR[1], ["plan"]], partly: true });
 describeColumn(codex, "without pane evidence", { pane: false, together: IN_FOUR });

@@ -1,5 +1,6 @@
 import { copilot } from "../support/drivers/index.js";
 import { describeColumn, IN_FOUR } from "../support/state-table.js";
 
-describeColumn(copilot, "with pane evidence", { pane: true, together: IN_FOUR });
+// Its pane is read only while it waits.
+describeColumn(copilot, "with pane evidence", { pane: true, together: [IN_FOUR[1]], partly: true });
 describeColumn(copilot, "without pane evidence", { pane: false, together: IN_FOUR });

@@ -1,13 +1,13 @@
-import { cpSync, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { NODE_24 } from "./installed-agents.js";
 import { QUIETLY, step } from "./set-up-step.js";
 
-const NODES = { [Number.parseInt(process.versions.node, 10)]: process.execPath, 24: NODE_24 };
-
-export const INSTALLS = Object.entries(NODES).flatMap(([major, node]) =>
-  ["tarball", "git"].map((route) => ({ route, major, node, prefix: `${route}-${major}` })),
-);
+/** Each route once, and each Node once. */
+export const INSTALLS = [
+  { route: "tarball", major: "24", node: NODE_24 },
+  { route: "git", major: process.versions.node.split(".")[0], node: process.execPath },
+].map((install) => ({ ...install, prefix: `${install.route}-${install.major}` }));
 
 /** A repository with one commit, of the files as they are now. */
 async function copyCheckout(checkout: string) {
@@ -34,8 +34,10 @@ export async function installGlobally(folder: string) {
   console.error(`Installing the CLI into ${folder}`);
   mkdirSync(checkout, { recursive: true });
   await copyCheckout(checkout);
-  await step("npm", ["run", "pack"], { cwd: checkout, env: environmentWith(process.execPath) });
-  renameSync(join(checkout, "fleet.tgz"), tarball);
+  // Here the CLI is built already. The git route is the one that builds it from nothing.
+  await step("npm", ["run", "pack"], { env: environmentWith(process.execPath) });
+  cpSync("fleet.tgz", tarball);
+  rmSync("fleet.tgz");
   for (const { route, node, prefix } of INSTALLS) {
     const source = route === "git" ? `git+file://${checkout}` : tarball;
     const args = ["install", "--global", "--prefix", join(folder, prefix), ...QUIETLY, source];

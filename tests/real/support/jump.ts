@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { CLI, fleet } from "../../support/cli.js";
-import { installLauncher } from "../../support/hooks.js";
+import { installHookScript } from "../../support/hooks.js";
 import { startObserver } from "../../support/observer.js";
 import { takeOnEnvironment, testHome } from "../../support/test-home.js";
 import { until } from "../../support/until.js";
@@ -14,7 +14,7 @@ import { createTmux } from "./tmux.js";
  */
 export async function jumpStage() {
   const scratch = testHome();
-  const { launcher } = installLauncher(scratch);
+  const { launcher } = installHookScript(scratch);
   const observer = await startObserver(scratch);
   const input = '{"session_id":"%s","cwd":"/projects/%s","hook_event_name":"%s","tool_name":"Bash"}';
   scratch.program(

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { shellQuote } from "@fleet/hook-client/internal";
+import { shellQuote } from "@fleet/system";
 import { expect } from "vitest";
 import { CLI } from "../../support/cli.js";
 import { runHook } from "../../support/hooks.js";

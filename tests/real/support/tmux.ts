@@ -4,7 +4,7 @@ import type { Scratch } from "../../support/scratch.js";
 import { until } from "../../support/until.js";
 import { killTree } from "./processes.js";
 
-export type Tmux = ReturnType<typeof createTmux>;
+type Tmux = ReturnType<typeof createTmux>;
 export type Pane = ReturnType<Tmux["openPane"]>;
 
 export interface PaneOptions {

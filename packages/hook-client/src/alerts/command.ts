@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Alert } from "@fleet/protocol";
 import { parseDuration } from "@fleet/protocol/internal";
-import { unlessUnavailable } from "../system/files.js";
+import { unlessUnavailable } from "@fleet/system";
 import { type Channel, sent, skipped } from "./channel.js";
 import type { AlertConfig } from "./settings.js";
 

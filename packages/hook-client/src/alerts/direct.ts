@@ -1,12 +1,12 @@
 import type { Alert, Delivery } from "@fleet/protocol";
-import type { FleetPaths } from "../paths.js";
+import type { FleetPaths } from "@fleet/system";
 import { deliver } from "./channel.js";
 import { commandChannel } from "./command.js";
 import { desktopChannel } from "./desktop.js";
 import { alertConfig } from "./settings.js";
 
 /** Sends an alert on the channels that need no observer. */
-export function deliverUnobserved(paths: FleetPaths, alert: Alert): Promise<Delivery[]> {
+export function deliverDirectly(paths: FleetPaths, alert: Alert): Promise<Delivery[]> {
   const config = alertConfig(paths);
   return Promise.all(
     [desktopChannel, commandChannel].map((create) =>

@@ -1,7 +1,6 @@
 import { ConfigFile, NotifyFile } from "@fleet/protocol";
+import { type FleetPaths, readUserFile } from "@fleet/system";
 import type * as z from "zod";
-import type { FleetPaths } from "../paths.js";
-import { readUserFile } from "../system/user-file.js";
 
 /** The `alerts` section of config.json as it is now. */
 export type AlertConfig = () => ConfigFile["alerts"];

@@ -2,7 +2,7 @@ import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import type { HoldMessage } from "@fleet/protocol";
 import { parseJson } from "@fleet/protocol/internal";
-import { checkSocketFolder, type FleetPaths } from "../paths.js";
+import { checkSocketFolder, type FleetPaths } from "@fleet/system";
 
 // An agent that shows no dialog meanwhile waits for this process, so a stuck observer may cost it this much and no more.
 const ACKNOWLEDGE_MS = 250;

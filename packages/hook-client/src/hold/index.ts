@@ -2,12 +2,10 @@ import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Adapter } from "@fleet/adapters";
+import { type InboxHeader, writeInboxFile } from "@fleet/journal";
 import { CONTROL_VERSION, type ControlCall, LIMITS } from "@fleet/protocol";
 import { parseJson } from "@fleet/protocol/internal";
-import { writeInboxFile } from "../inbox/files.js";
-import type { InboxHeader } from "../inbox/format.js";
-import type { FleetPaths } from "../paths.js";
-import { pidExists } from "../system/processes.js";
+import { type FleetPaths, pidExists } from "@fleet/system";
 import { CHECK_MS, converse } from "./conversation.js";
 import { watchDialog } from "./open-dialog.js";
 

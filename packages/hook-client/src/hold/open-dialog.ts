@@ -1,14 +1,7 @@
 import type { Adapter } from "@fleet/adapters";
+import { createIntake, type InboxHeader, listInbox, type Report, readInbox, tailJournal } from "@fleet/journal";
 import type { FleetEvent } from "@fleet/protocol";
-import type { Report } from "../inbox/complete.js";
-import { listInbox } from "../inbox/files.js";
-import type { InboxHeader } from "../inbox/format.js";
-import { createIntake } from "../inbox/intake.js";
-import { readInbox } from "../inbox/read.js";
-import { tailJournal } from "../journal/tail.js";
-import type { FleetPaths } from "../paths.js";
-import { changedAt, readJson } from "../system/files.js";
-import { isAlive, readProcess } from "../system/processes.js";
+import { changedAt, type FleetPaths, readJson, systemProcesses } from "@fleet/system";
 
 /** An agent may write that it is busy just before it writes that it waits. */
 const STATUS_SETTLES_MS = 250;
@@ -52,7 +45,8 @@ export function watchDialog(
   const request = typeof reports === "string" ? undefined : reports.find(({ event }) => event === "Request");
   const agent = request?.process;
   if (!request || !agent || request.headless || request.hides_prompt !== false) return undefined;
-  if (adapter.processRole && adapter.processRole(readProcess(agent.pid)?.argv ?? []) !== "agent") return undefined;
+  if (adapter.processRole && adapter.processRole(systemProcesses.read(agent.pid)?.argv ?? []) !== "agent")
+    return undefined;
 
   const { HOME: home = "", ...env } = header.env;
   const newEvents = followEvents(paths, adapter, request.timestamp);
@@ -63,5 +57,7 @@ export function watchDialog(
     return sighting.timestamp > since && Date.now() - sighting.timestamp > STATUS_SETTLES_MS;
   }
   return () =>
-    isAlive(agent) && !hasMovedOn(agent, request.timestamp) && !newEvents().some((event) => ends(request, event));
+    systemProcesses.isAlive(agent) &&
+    !hasMovedOn(agent, request.timestamp) &&
+    !newEvents().some((event) => ends(request, event));
 }

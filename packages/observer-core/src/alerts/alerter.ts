@@ -1,5 +1,4 @@
 import { setTimeout as pause } from "node:timers/promises";
-import type { FleetPaths } from "@fleet/hook-client";
 import {
   type AlertConfig,
   alertOf,
@@ -14,18 +13,19 @@ import {
 } from "@fleet/hook-client/internal";
 import type { Alert, ConfigFile, Delivery, JournalEntry } from "@fleet/protocol";
 import { parseDuration } from "@fleet/protocol/internal";
+import { newNeeds } from "@fleet/state";
+import type { FleetPaths } from "@fleet/system";
 import { isInView, type Variables } from "@fleet/terminals";
 import { paneAddress } from "@fleet/terminals/internal";
-import type { Faults } from "../faults.js";
-import type { Ledger } from "../ledger.js";
-import { pushChannels } from "../push/channels.js";
-import { pushedNeed } from "../push/pushed-need.js";
-import { Unpushed } from "../push/unpushed.js";
 import type { Handlers } from "../sockets/control.js";
+import type { EventPipeline } from "../store/event-pipeline.js";
+import type { Faults } from "../store/faults.js";
 import { createChannels } from "./channels.js";
 import { Dashboards } from "./dashboards.js";
 import { findNeed, GRACE_MS } from "./find-need.js";
-import { newNeeds } from "./needs.js";
+import { pushChannels } from "./push/channels.js";
+import { pushedNeed } from "./push/pushed-need.js";
+import { Unpushed } from "./push/unpushed.js";
 import { dueReminders } from "./reminders.js";
 
 /** How long alerts on their way may hold up an observer that stops. */
@@ -33,7 +33,7 @@ const CLOSING_MS = 3000;
 
 interface Parts {
   paths: FleetPaths;
-  ledger: Ledger;
+  pipeline: EventPipeline;
   faults: Faults;
   config: AlertConfig;
   pushConfig(): ConfigFile["push"];
@@ -49,19 +49,18 @@ export interface Alerts {
 }
 
 /** Sends one alert for each need that arises from now on. */
-export function startAlerts({ paths, ledger, faults, config, pushConfig }: Parts): Alerts {
-  const { board } = ledger;
+export function startAlerts({ paths, pipeline, faults, config, pushConfig }: Parts): Alerts {
+  const { store } = pipeline;
   const [startedAt, uptimeAtStart] = [Date.now(), performance.now()];
   // If the clock has been set back since, the start was earlier by today's clock.
   const startByClock = (): number => Math.min(startedAt, Date.now() - (performance.now() - uptimeAtStart));
   const dashboards = new Dashboards();
   const underWay = new Set<Promise<void>>();
-  let isClosed = false;
   let lastLook = startedAt;
   let tester: Variables = {};
 
   function tmuxServers(): string[] {
-    const live = [...board.records.values()].filter(({ state }) => state !== "offline").map(({ env }) => env);
+    const live = [...store.records.values()].filter(({ state }) => state !== "offline").map(({ env }) => env);
     const all = [...live, ...dashboards.environments, tester];
     return [...new Set(all.flatMap((env) => paneAddress(env)?.socket ?? []))];
   }
@@ -69,7 +68,7 @@ export function startAlerts({ paths, ledger, faults, config, pushConfig }: Parts
 
   const pushers = pushChannels(pushConfig);
   const pushersOn = (): Channel[] => pushers.filter(({ isOn }) => isOn());
-  const unpushed = new Unpushed(board, () => parseDuration(pushConfig().after) ?? 0);
+  const unpushed = new Unpushed(store, () => parseDuration(pushConfig().after) ?? 0);
 
   const broadcast = (alert: Alert, to: readonly Channel[] = channels): Promise<Delivery[]> =>
     Promise.all(
@@ -84,13 +83,11 @@ export function startAlerts({ paths, ledger, faults, config, pushConfig }: Parts
 
   async function raise(id: string, key: string, kind: "need" | "reminder"): Promise<void> {
     await pause(GRACE_MS);
-    const env = board.records.get(id)?.env;
-    if (!env || !findNeed(board, id, key)) return;
-    // The session's file must say that the user knows, even if this observer is killed the moment after.
-    if (!isClosed) faults.contain("journal", () => ledger.flush());
+    const env = store.records.get(id)?.env;
+    if (!env || !findNeed(store, id, key)) return;
     // In doubt the user is told.
     if (await isInView(env).catch(() => false)) return;
-    const need = findNeed(board, id, key);
+    const need = findNeed(store, id, key);
     const settings = notifySettings(paths);
     if (need && isWanted(need, settings)) await broadcast(alertOf(need, kind, settings));
   }
@@ -110,7 +107,7 @@ export function startAlerts({ paths, ledger, faults, config, pushConfig }: Parts
   const isOldEvidence = ({ via, timestamp }: JournalEntry): boolean =>
     via !== "hook" && via !== "socket" && timestamp < startByClock();
 
-  ledger.onChange((change, entry) => {
+  pipeline.onChange((change, entry) => {
     if (entry.via === "session-file" || isOldEvidence(entry) || entry.at - entry.timestamp > FRESH_MS) return;
     const { id } = change.after;
     for (const { key } of newNeeds(change)) {
@@ -132,13 +129,12 @@ export function startAlerts({ paths, ledger, faults, config, pushConfig }: Parts
     },
     remind(now) {
       const delay = parseDuration(config().remindAfter) ?? 0;
-      for (const { id, key } of dueReminders(board.records.values(), { delay, lastLook, now }))
+      for (const { id, key } of dueReminders(store.records.values(), { delay, lastLook, now }))
         start(id, key, "reminder");
       lastLook = now;
-      unpushed.takeDue(now, ledger.isAway).forEach(push);
+      unpushed.takeDue(now, pipeline.isAway).forEach(push);
     },
     async close() {
-      isClosed = true;
       await Promise.race([Promise.all(underWay), pause(CLOSING_MS, undefined, { ref: false })]);
       endCommands();
     },

@@ -10,8 +10,8 @@ import {
 } from "@fleet/hook-client/internal";
 import type { Alert } from "@fleet/protocol";
 import { showInTmux } from "@fleet/terminals/internal";
+import type { DashboardTerminal, Dialect } from "./dashboard-terminal.js";
 import type { Dashboards } from "./dashboards.js";
-import type { Dialect, Seat } from "./seat.js";
 
 export interface ChannelParts {
   config: AlertConfig;
@@ -49,9 +49,9 @@ function bellChannel({ config, dashboards, wantsSound }: ChannelParts): Channel 
     async send(alert) {
       if (!config().bell) return skipped("alerts.bell is false");
       if (!alert.sound) return skipped("sound is off");
-      const ringer = await dashboards.choose();
-      ringer?.ring({ as: "bell", alert });
-      return ringer ? sent() : skipped(NO_DASHBOARD);
+      const dashboard = await dashboards.choose();
+      dashboard?.ring({ as: "bell", alert });
+      return dashboard ? sent() : skipped(NO_DASHBOARD);
     },
   };
 }
@@ -73,25 +73,25 @@ function watchedDesktop(config: AlertConfig): Channel & { shows(alert: Alert): P
 }
 
 function terminalChannel({ config, dashboards }: ChannelParts, desktop: ReturnType<typeof watchedDesktop>): Channel {
-  function dialectFor(seat: Seat): Dialect | null {
+  function dialectFor(viewer: DashboardTerminal): Dialect | null {
     const { terminal } = config();
-    return terminal === "off" ? null : terminal === "auto" ? seat.dialect : terminal;
+    return terminal === "off" ? null : terminal === "auto" ? viewer.dialect : terminal;
   }
   return {
     name: "terminal",
     isOn() {
-      const seat = dashboards.lastSeat;
-      return Boolean(seat && dialectFor(seat) && !seat.isBlocked && (seat.isRemote || !desktop.isOn()));
+      const viewer = dashboards.lastTerminal;
+      return Boolean(viewer && dialectFor(viewer) && !viewer.isBlocked && (viewer.isRemote || !desktop.isOn()));
     },
     async send(alert) {
       if (config().terminal === "off") return skipped("alerts.terminal is off");
-      const ringer = await dashboards.choose();
-      if (!ringer) return skipped(NO_DASHBOARD);
-      if (!ringer.isRemote && (await desktop.shows(alert))) return skipped("the desktop shows it");
-      const dialect = dialectFor(ringer);
+      const dashboard = await dashboards.choose();
+      if (!dashboard) return skipped(NO_DASHBOARD);
+      if (!dashboard.isRemote && (await desktop.shows(alert))) return skipped("the desktop shows it");
+      const dialect = dialectFor(dashboard);
       if (!dialect) return skipped("the dashboard's terminal has no notifications");
-      if (ringer.isBlocked) return skipped("tmux holds it back; set its option allow-passthrough to all");
-      ringer.ring({ as: dialect, alert });
+      if (dashboard.isBlocked) return skipped("tmux holds it back; set its option allow-passthrough to all");
+      dashboard.ring({ as: dialect, alert });
       return sent(`as ${dialect}`);
     },
   };

@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import type { Update } from "@fleet/protocol";
 import type { Variables } from "@fleet/terminals";
-import { findSeat, type Seat } from "./seat.js";
+import { type DashboardTerminal, findDashboardTerminal } from "./dashboard-terminal.js";
 
 /** A dashboard repeats its offer every few seconds. One that has stopped doing so is suspended. */
 const SILENT_MS = 10_000;
@@ -11,10 +11,10 @@ interface Dashboard {
   env: Variables;
   heardAt: number;
   /** As last found. Undefined while nobody is attached to its tmux session. */
-  seat: Seat | undefined;
+  viewer: DashboardTerminal | undefined;
 }
 
-export interface Ringer extends Seat {
+export interface ChosenDashboard extends DashboardTerminal {
   ring(ring: Omit<Extract<Update, { type: "ring" }>, "type" | "passthrough">): void;
 }
 
@@ -24,12 +24,12 @@ export class Dashboards {
 
   async attend(socket: Socket, { openedAt, env }: Pick<Dashboard, "openedAt" | "env">): Promise<void> {
     const known = this.#open.get(socket);
-    const dashboard = { openedAt, env, heardAt: performance.now(), seat: known?.seat };
+    const dashboard = { openedAt, env, heardAt: performance.now(), viewer: known?.viewer };
     if (socket.destroyed) return;
     this.#open.set(socket, dashboard);
     if (known) return;
     socket.on("close", () => this.#open.delete(socket));
-    dashboard.seat = await findSeat(env);
+    dashboard.viewer = await findDashboardTerminal(env);
   }
 
   get environments(): Variables[] {
@@ -37,18 +37,18 @@ export class Dashboards {
   }
 
   /** Where the user was when that was last looked into. */
-  get lastSeat(): Seat | undefined {
-    return this.#newestFirst().find(([, { seat }]) => seat)?.[1].seat;
+  get lastTerminal(): DashboardTerminal | undefined {
+    return this.#newestFirst().find(([, { viewer }]) => viewer)?.[1].viewer;
   }
 
   /** The dashboard that was opened last, of those that anyone can see. */
-  async choose(): Promise<Ringer | undefined> {
+  async choose(): Promise<ChosenDashboard | undefined> {
     for (const [socket, dashboard] of this.#newestFirst()) {
-      const seat = await findSeat(dashboard.env);
-      dashboard.seat = seat;
-      if (!seat || !socket.writable) continue;
+      const viewer = await findDashboardTerminal(dashboard.env);
+      dashboard.viewer = viewer;
+      if (!viewer || !socket.writable) continue;
       const write = (update: Update): void => void socket.write(`${JSON.stringify(update)}\n`);
-      return { ...seat, ring: (ring) => write({ type: "ring", passthrough: seat.inTmux, ...ring }) };
+      return { ...viewer, ring: (ring) => write({ type: "ring", passthrough: viewer.inTmux, ...ring }) };
     }
     return undefined;
   }

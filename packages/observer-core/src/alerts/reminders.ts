@@ -1,4 +1,4 @@
-import type { SessionRecord } from "../state/record.js";
+import type { SessionRecord } from "@fleet/state";
 
 /** A reminder that would be later than this fell due while the machine slept. */
 const LATE_MS = 10_000;

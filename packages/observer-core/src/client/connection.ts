@@ -1,7 +1,5 @@
 import { connect } from "node:net";
 import type { Duplex } from "node:stream";
-import type { FleetPaths } from "@fleet/hook-client";
-import { checkSocketFolder } from "@fleet/hook-client/internal";
 import {
   CONTROL_VERSION,
   type ControlCall,
@@ -10,6 +8,7 @@ import {
   type Topic,
   type Update,
 } from "@fleet/protocol";
+import { checkSocketFolder, type FleetPaths } from "@fleet/system";
 import { splitLines } from "../sockets/lines.js";
 
 type Method = ControlCall["method"];

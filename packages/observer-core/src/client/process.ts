@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { setTimeout as pause } from "node:timers/promises";
-import type { FleetPaths } from "@fleet/hook-client";
-import { lockOwner, observerLock, readProcess, unlessUnavailable } from "@fleet/hook-client/internal";
+import { observerLock } from "@fleet/journal";
 import { FleetError } from "@fleet/protocol";
+import { type FleetPaths, lockOwner, systemProcesses, unlessUnavailable } from "@fleet/system";
 import { type Connection, connectToObserver, NOT_ANSWERING } from "./connection.js";
 
 const START_DEADLINE_MS = 60_000;
@@ -55,12 +55,16 @@ export async function ensureObserver(paths: FleetPaths, command: readonly [strin
 /** Returns once the observer has gone. False if none ran. */
 export async function stopObserver(paths: FleetPaths): Promise<boolean> {
   const pid = observerPid(paths);
-  const start = pid && readProcess(pid)?.start;
+  const start = pid && systemProcesses.read(pid)?.start;
   if (!pid || !start) return false;
   const signal = (name: NodeJS.Signals): void => void unlessUnavailable(() => process.kill(pid, name));
   signal("SIGTERM");
   signal("SIGCONT");
-  for (const deadline = performance.now() + STOP_DEADLINE_MS; readProcess(pid)?.start === start; await pause(10)) {
+  for (
+    const deadline = performance.now() + STOP_DEADLINE_MS;
+    systemProcesses.read(pid)?.start === start;
+    await pause(10)
+  ) {
     // Nothing is lost by force: events wait in the inbox.
     if (performance.now() > deadline) signal("SIGKILL");
   }

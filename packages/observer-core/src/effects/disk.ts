@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { constants, type Stats } from "node:fs";
 import { lstat, open, readlink, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { errorCode } from "@fleet/hook-client/internal";
+import { errorCode } from "@fleet/system";
 
 /** A file as it is now. `exists` is undefined where that can't be told. */
 export type FileState = { text: string } | { problem: string; exists: boolean | undefined };

@@ -1,5 +1,5 @@
 import type { Adapter, EditedText } from "@fleet/adapters";
-import { addedLines } from "@fleet/adapters/internal";
+import { addedLines } from "@fleet/adapters/helpers";
 import type { CheckedPath, FileChange, FileEffect } from "@fleet/protocol";
 import { compare } from "./compare.js";
 import { type FileState, MISSING } from "./disk.js";

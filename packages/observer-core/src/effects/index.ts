@@ -3,8 +3,8 @@ import { setTimeout as pause } from "node:timers/promises";
 import type { Adapter } from "@fleet/adapters";
 import type { FileChange, RequestDetail, RequestEffect, SessionDetail } from "@fleet/protocol";
 import type { OpenRequest } from "@fleet/protocol/internal";
-import type { Board } from "../board.js";
-import type { PendingRequest, SessionRecord } from "../state/record.js";
+import type { PendingRequest, SessionRecord } from "@fleet/state";
+import type { SessionStore } from "../store/session-store.js";
 import { localDisk, unreachableDisk } from "./disk.js";
 import { fileEffects } from "./file-effects.js";
 import { type Paths, type Survey, survey } from "./survey.js";
@@ -26,7 +26,7 @@ interface Watched {
 const keyOf = (sessionId: string, requestId: string): string => `${requestId} ${sessionId}`;
 
 /** An adapter that knows no `changes` gives a path and its own diff. */
-function changesOf(detail: RequestDetail | null): FileChange[] {
+function fileChangesOf(detail: RequestDetail | null): FileChange[] {
   if (detail?.changes || !detail?.path) return detail?.changes ?? [];
   return [{ path: detail.path, action: detail.diff === null ? "touch" : "edit", diff: detail.diff ?? undefined }];
 }
@@ -46,13 +46,18 @@ function withEffect(request: OpenRequest, effect: RequestEffect): OpenRequest {
  */
 export class Effects {
   readonly #watched = new Map<string, Watched>();
-  readonly #board: Board;
+  readonly #store: SessionStore;
   readonly #adapters: readonly Adapter[];
   readonly #home: string;
   readonly #onChange: ((session: SessionRecord) => void) | undefined;
 
-  constructor(board: Board, adapters: readonly Adapter[], home: string, onChange?: (session: SessionRecord) => void) {
-    this.#board = board;
+  constructor(
+    store: SessionStore,
+    adapters: readonly Adapter[],
+    home: string,
+    onChange?: (session: SessionRecord) => void,
+  ) {
+    this.#store = store;
     this.#adapters = adapters;
     this.#home = home;
     this.#onChange = onChange;
@@ -64,7 +69,7 @@ export class Effects {
 
   /** A session in full, with the effect of each of its requests. */
   async detail(session: SessionRecord): Promise<SessionDetail> {
-    const detail = this.#board.detail(session);
+    const detail = this.#store.detail(session);
     if (session.mirror) return detail;
     const effects = await Promise.all(session.requests.map((request) => this.current(session, request)));
     const requests = detail.requests.map((request, index) => withEffect(request, effects[index] as RequestEffect));
@@ -85,8 +90,8 @@ export class Effects {
     if (request.sent !== null && watched.effect) return watched.effect;
     watched.checkedAt = performance.now();
 
-    const { detail, cwd } = this.#board.offerOf?.(session, request).held ?? request;
-    const paths = { changes: changesOf(detail), cwd, project: session.cwd, home: this.#home };
+    const { detail, cwd } = this.#store.offerOf?.(session, request).held ?? request;
+    const paths = { changes: fileChangesOf(detail), cwd, project: session.cwd, home: this.#home };
     // A report may come from a container or another machine, where the same path is another file.
     const isReport = session.host !== null || request.via === "socket";
     const found = isReport ? await survey({ ...paths, home: "" }, ELSEWHERE) : await this.#surveyInTime(watched, paths);
@@ -97,7 +102,7 @@ export class Effects {
     const applyEdit = this.#adapters.find(({ name }) => name === session.tool)?.applyEdit;
     const files = fileEffects(found.changes, detail?.changes && applyEdit);
     watched.effect = { folder: found.folder, files, revision };
-    const latest = this.#board.records.get(session.id);
+    const latest = this.#store.records.get(session.id);
     if (before && latest) this.#onChange?.(latest);
     return watched.effect;
   }
@@ -105,7 +110,7 @@ export class Effects {
   /** Reads the watched files again, and forgets the requests that are over. */
   async recheck(): Promise<void> {
     for (const [key, { sessionId, requestId, checkedAt, effect }] of this.#watched) {
-      const session = this.#board.records.get(sessionId);
+      const session = this.#store.records.get(sessionId);
       const request = session?.requests.find(({ id }) => id === requestId);
       if (!session || !request) this.#watched.delete(key);
       else if (effect?.files.length && performance.now() - checkedAt > RECHECK_MS) await this.current(session, request);

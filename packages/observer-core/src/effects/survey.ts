@@ -10,7 +10,7 @@ export interface Paths {
   home: string;
 }
 
-export interface SurveyedFile {
+interface SurveyedFile {
   place: CheckedPath;
   /** Undefined for a file that is not to be compared. */
   state: FileState | undefined;

@@ -1,9 +1,9 @@
+import { foundSessionId, isAtRest, type SessionRecord } from "@fleet/state";
 import { listPanes, viewPanes } from "@fleet/terminals/internal";
-import { reportOn } from "../reports.js";
-import { foundSessionId, type SessionRecord } from "../state/record.js";
+import { reportOn } from "../store/own-events.js";
+import { adapterOf, type EvidenceContext, liveSessions, type Source } from "./context.js";
 import { folderFacts } from "./found.js";
 import { byServer } from "./panes.js";
-import { adapterOf, isAtRest, liveSessions, type Scene, type Source } from "./scene.js";
 
 /** The screen may still be the empty one just after a prompt, even when the turn has already failed. */
 const DRAWN_MS = 1500;
@@ -22,26 +22,26 @@ const paneOf = ({ env }: SessionRecord): string => env.TMUX_PANE ?? "";
 // A turn that seems to lie ahead began before the clock was set back.
 const isDrawn = ({ turns }: SessionRecord): boolean => Math.abs(Date.now() - (turns.at(-1)?.startedAt ?? 0)) > DRAWN_MS;
 
-function startAnew(scene: Scene, session: SessionRecord): void {
+function startAnew(context: EvidenceContext, session: SessionRecord): void {
   const { tool, process, env, cwd, profile } = session;
   // A prompt may have come in while tmux was asked.
-  const ofProcess = [...liveSessions(scene)].filter((other) => other.process?.pid === process?.pid);
+  const ofProcess = [...liveSessions(context)].filter((other) => other.process?.pid === process?.pid);
   const isAsItWas = ofProcess.some(({ id, turns }) => id === session.id && turns === session.turns);
   if (!process || !isAsItWas || !ofProcess.every(isAtRest)) return;
   // Dated so that a prompt whose hook is still on its way replaces this row.
   const timestamp = Math.min(Date.now(), Math.max(session.updatedAt, Date.now() - DRAWN_MS));
   const facts = { timestamp, process, env, fleet_model_name: profile, ...folderFacts(cwd) };
   const start = { event: "SessionStart", ...facts, replaces: true };
-  scene.record([reportOn({ tool, sessionId: foundSessionId(process.pid) }, "pane", start)]);
+  context.record([reportOn({ tool, sessionId: foundSessionId(process.pid) }, "pane", start)]);
 }
 
 /**
  * For an agent that starts a new conversation without a word to anyone: its row becomes a new one when its pane is blank
  * again. Titles cost one process for a server, and a screen is read only when its title or its session has changed.
  */
-export function blankPanes(scene: Scene): Source {
+export function blankPanes(context: EvidenceContext): Source {
   const watched = new Map<string, Watched>();
-  const sourceOf = (session: SessionRecord) => adapterOf(scene, session)?.evidence?.pane;
+  const sourceOf = (session: SessionRecord) => adapterOf(context, session)?.evidence?.pane;
 
   function watch(session: SessionRecord, title: string | undefined): Watched {
     const moment = `${title} ${session.turnCount} ${isAtRest(session)}`;
@@ -69,7 +69,7 @@ export function blankPanes(scene: Scene): Source {
       const screen = screens.get(paneOf(session));
       if (!screen || !sourceOf(session)?.isBlank?.(screen)) state.wasLeftAtWork = false;
       else if (!isAtRest(session)) state.wasLeftAtWork = true;
-      else if (!state.wasLeftAtWork) startAnew(scene, session);
+      else if (!state.wasLeftAtWork) startAnew(context, session);
     }
   }
 
@@ -77,7 +77,7 @@ export function blankPanes(scene: Scene): Source {
     name: "blank panes",
     async check(tick) {
       if (tick === undefined) return;
-      const sessions = [...liveSessions(scene)].filter(
+      const sessions = [...liveSessions(context)].filter(
         (session) => session.terminal && session.turns.length > 0 && sourceOf(session)?.isBlank,
       );
       for (const id of watched.keys()) if (!sessions.some((session) => session.id === id)) watched.delete(id);

@@ -1,52 +1,52 @@
-import { isAlive, readProcess } from "@fleet/hook-client/internal";
-import { reportOn } from "../reports.js";
-import type { SessionRecord } from "../state/record.js";
+import type { SessionRecord } from "@fleet/state";
+import { reportOn } from "../store/own-events.js";
+import { type EvidenceContext, liveSessions, type Source } from "./context.js";
 import { processFacts } from "./found.js";
 import type { AgentProcess } from "./process-table.js";
-import { liveSessions, type Scene, type Source } from "./scene.js";
-import { folderOf } from "./system.js";
 
 /** While a prompt is this new, the terminal that sent it is surely still there. */
 const PROMPT_IS_NEW_MS = 5000;
 
 /** The agents at terminals that the daemon of this session may be serving. */
-export function clientsOfDaemon(scene: Scene, session: SessionRecord): AgentProcess[] {
-  const runOwnHooks = new Set([...liveSessions(scene)].map(({ hookParent }) => hookParent));
-  return scene.processes
+export function clientsOfDaemon(context: EvidenceContext, session: SessionRecord): AgentProcess[] {
+  const runOwnHooks = new Set([...liveSessions(context)].map(({ hookParent }) => hookParent));
+  return context.table
     .scan("now")
     .agents()
-    .filter((agent) => agent.adapter.name === session.tool && !runOwnHooks.has(agent.pid) && isAlive(agent));
+    .filter(
+      (agent) => agent.adapter.name === session.tool && !runOwnHooks.has(agent.pid) && context.processes.isAlive(agent),
+    );
 }
 
-function uniqueClient(scene: Scene, session: SessionRecord, promptedAt: number): AgentProcess | undefined {
-  const clients = clientsOfDaemon(scene, session).filter((client) => client.startedAt <= promptedAt);
+function uniqueClient(context: EvidenceContext, session: SessionRecord, promptedAt: number): AgentProcess | undefined {
+  const clients = clientsOfDaemon(context, session).filter((client) => client.startedAt <= promptedAt);
   // The first client starts the daemon, so ancestry names it for every session. It tells only while that one is alone.
-  const starter = readProcess(session.hookParent ?? 0)?.parent;
+  const starter = context.processes.read(session.hookParent ?? 0)?.parent;
   if (clients.length === 1 && clients[0]?.pid === starter) return clients[0];
-  const inFolder = clients.filter((client) => folderOf(client.pid) === session.cwd);
+  const inFolder = clients.filter((client) => context.processes.folderOf(client.pid) === session.cwd);
   return inFolder.length === 1 ? inFolder[0] : undefined;
 }
 
 /** A shared daemon's hooks name no terminal, so each of its sessions is matched to the client that shows it, or to none. */
-export function daemonClients(scene: Scene): Source {
+export function daemonClients(context: EvidenceContext): Source {
   // Once for each prompt: were it tried later, a client that is left over when the right one quits would match.
   const tried = new Map<string, number>();
   return {
     name: "daemon clients",
     check() {
-      const unmatched = [...liveSessions(scene)].filter(({ process, inDaemon }) => inDaemon && !process);
+      const unmatched = [...liveSessions(context)].filter(({ process, inDaemon }) => inDaemon && !process);
       for (const id of tried.keys()) if (!unmatched.some((session) => session.id === id)) tried.delete(id);
       for (const session of unmatched) {
         const turn = session.turns.at(-1);
         if (!turn?.prompt || tried.get(session.id) === turn.startedAt) continue;
         tried.set(session.id, turn.startedAt);
-        const hasRival = [...liveSessions(scene)].some(
+        const hasRival = [...liveSessions(context)].some(
           (other) => other !== session && other.inDaemon && other.tool === session.tool && other.cwd === session.cwd,
         );
         if (hasRival && Date.now() - turn.startedAt > PROMPT_IS_NEW_MS) continue;
-        const client = uniqueClient(scene, session, turn.startedAt);
+        const client = uniqueClient(context, session, turn.startedAt);
         if (client)
-          scene.record([
+          context.record([
             reportOn(session, "process", { event: "SessionInfo", ...processFacts(client), replaces: true }),
           ]);
       }

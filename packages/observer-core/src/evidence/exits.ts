@@ -1,28 +1,28 @@
-import { pidExists, readProcesses } from "@fleet/hook-client/internal";
-import { reportOn } from "../reports.js";
-import type { SessionRecord } from "../state/record.js";
-import { isAtRest, liveSessions, type Scene, type Source } from "./scene.js";
+import { isAtRest, type SessionRecord } from "@fleet/state";
+import { pidExists } from "@fleet/system";
+import { reportOn } from "../store/own-events.js";
+import { type EvidenceContext, liveSessions, type Source } from "./context.js";
 
 /** A zombie or a reused pid takes a dearer look, which a session at rest gets only this often. */
 const TICKS_PER_FULL_CHECK = 30;
 
-export function exits(scene: Scene): Source {
+export function exits(context: EvidenceContext): Source {
   const checked = new WeakSet<SessionRecord>();
   return {
     name: "process exits",
     check(tick) {
       if (tick === undefined) return;
-      const doubtful = [...liveSessions(scene)].filter((session) => {
+      const doubtful = [...liveSessions(context)].filter((session) => {
         if (!session.process) return false;
         const isDue = !isAtRest(session) || !checked.has(session) || tick % TICKS_PER_FULL_CHECK === 0;
         return isDue || !pidExists(session.process.pid);
       });
-      const alive = readProcesses(doubtful.map(({ process }) => process?.pid ?? 0));
+      const alive = context.processes.readAll(doubtful.map(({ process }) => process?.pid ?? 0));
       for (const session of doubtful) checked.add(session);
       const gone = doubtful.filter(({ process }) => process && alive.get(process.pid)?.start !== process.start);
       // At the first look it may have been gone for days, and the last that is known of it is its last event.
       const timeOf = (session: SessionRecord): number => (tick === 0 ? session.updatedAt + 1 : Date.now());
-      scene.record(
+      context.record(
         gone.map((session) =>
           reportOn(session, "process", {
             event: "ProcessExit",

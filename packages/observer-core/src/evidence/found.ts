@@ -1,10 +1,10 @@
-import { isAlive, profileIn, projectOf } from "@fleet/hook-client/internal";
+import { profileIn } from "@fleet/journal";
 import type { EventInput } from "@fleet/protocol";
-import { reportOn } from "../reports.js";
-import { foundSessionId } from "../state/record.js";
+import { foundSessionId } from "@fleet/state";
+import { projectOf } from "@fleet/system";
+import { reportOn } from "../store/own-events.js";
+import type { EvidenceContext, Source } from "./context.js";
 import type { AgentProcess } from "./process-table.js";
-import type { Scene, Source } from "./scene.js";
-import { folderOf } from "./system.js";
 
 /** Time enough for an agent that will say who it is to do so. */
 const INTRODUCTION_MS = 1500;
@@ -25,33 +25,33 @@ export const folderFacts = (cwd: string | null | undefined): Partial<EventInput>
   cwd ? { cwd, ...projectOf(cwd) } : {};
 
 /** Gives a row to each agent that runs without having reported. */
-export function foundAgents(scene: Scene): Source {
+export function foundAgents(context: EvidenceContext): Source {
   const accountedFor = new WeakSet<AgentProcess>();
   return {
     name: "running agents",
     check() {
-      const strangers = scene.processes
+      const strangers = context.table
         .scan()
         .agents()
         .filter((agent) => !accountedFor.has(agent));
       for (const agent of strangers) {
         const timeLeft = agent.startedAt + INTRODUCTION_MS - Date.now();
         if (timeLeft > 0) {
-          scene.wake?.(timeLeft);
+          context.wake?.(timeLeft);
           continue;
         }
         accountedFor.add(agent);
-        const isKnown = [...scene.board.records.values()].some(
+        const isKnown = [...context.store.records.values()].some(
           ({ process }) => process?.pid === agent.pid && process.start === agent.start,
         );
-        if (isKnown || !isAlive(agent)) continue;
+        if (isKnown || !context.processes.isAlive(agent)) continue;
         const session = { tool: agent.adapter.name, sessionId: foundSessionId(agent.pid) };
         const facts = {
           ...processFacts(agent),
-          ...folderFacts(folderOf(agent.pid)),
+          ...folderFacts(context.processes.folderOf(agent.pid)),
           timestamp: Math.floor(agent.startedAt),
         };
-        scene.record([reportOn(session, "process", { event: "Found", ...facts })]);
+        context.record([reportOn(session, "process", { event: "Found", ...facts })]);
       }
     },
   };

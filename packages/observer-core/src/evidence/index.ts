@@ -1,19 +1,19 @@
 import { setTimeout as pause } from "node:timers/promises";
-import type { SessionRecord } from "../state/record.js";
+import type { SessionRecord } from "@fleet/state";
 import { blankPanes } from "./blank-panes.js";
 import { approvedCommands } from "./commands.js";
+import { adapterOf, type EvidenceContext, type Source } from "./context.js";
 import { daemonClients } from "./daemon-clients.js";
 import { exits } from "./exits.js";
 import { foundAgents } from "./found.js";
 import { type PaneViews, paneDialogs, paneLabels } from "./panes.js";
 import { ProcessTable } from "./process-table.js";
-import { adapterOf, type Scene, type Source } from "./scene.js";
 import { sharedLogs } from "./shared-logs.js";
 import { look } from "./sightings.js";
 import { statusFolders } from "./status-folders.js";
 import { transcripts } from "./transcripts.js";
 
-export interface EvidenceOptions extends Omit<Scene, "processes"> {
+export interface EvidenceOptions extends Omit<EvidenceContext, "table"> {
   readsPanes(): boolean;
   /** Gets each look at the panes of the waiting sessions: an empty one while panes are not read. */
   onViews?(views: PaneViews): Promise<void>;
@@ -32,12 +32,12 @@ export interface Evidence {
 }
 
 export function openEvidence(options: EvidenceOptions): Evidence {
-  const scene = { ...options, processes: new ProcessTable(options.adapters, options.place) };
+  const context = { ...options, table: new ProcessTable(options.processes, options.adapters, options.place) };
   // Files come before exits, so that a turn which ended just before its process did is no crash.
-  const files = [transcripts(scene), sharedLogs(scene), statusFolders(scene)];
-  const processes = [exits(scene), daemonClients(scene), foundAgents(scene), approvedCommands(scene)];
-  const [labels, dialogs] = [paneLabels(scene), paneDialogs(scene, options.onViews)];
-  const blanks = blankPanes(scene);
+  const files = [transcripts(context), sharedLogs(context), statusFolders(context)];
+  const processes = [exits(context), daemonClients(context), foundAgents(context), approvedCommands(context)];
+  const [labels, dialogs] = [paneLabels(context), paneDialogs(context, options.onViews)];
+  const blanks = blankPanes(context);
   const busy = new Set<Source>();
 
   function check(sources: readonly Source[], tick: number | undefined): void {
@@ -59,10 +59,10 @@ export function openEvidence(options: EvidenceOptions): Evidence {
       else options.contain(dialogs.name, () => options.onViews?.(new Map()));
     },
     async refresh(session) {
-      const adapter = adapterOf(scene, session);
-      const place = { home: scene.place.home, env: session.env };
+      const adapter = adapterOf(context, session);
+      const place = { home: context.place.home, env: session.env };
       const lookNow = (): number | undefined =>
-        adapter && session.process ? look(scene, adapter, place, session.process.pid) : undefined;
+        adapter && session.process ? look(context, adapter, place, session.process.pid) : undefined;
       const delay = lookNow();
       if (delay !== undefined) await pause(delay + 1).then(lookNow);
       check([...files, ...processes], 1);

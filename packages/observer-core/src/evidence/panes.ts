@@ -1,8 +1,7 @@
-import { readProcess } from "@fleet/hook-client/internal";
+import type { SessionRecord } from "@fleet/state";
 import { listPanes, type Pane, type PaneView, paneAddress, viewPanes } from "@fleet/terminals/internal";
-import { reportOn } from "../reports.js";
-import type { SessionRecord } from "../state/record.js";
-import { adapterOf, liveSessions, recordIfNews, type Scene, type Source } from "./scene.js";
+import { reportOn } from "../store/own-events.js";
+import { adapterOf, type EvidenceContext, liveSessions, recordIfNews, type Source } from "./context.js";
 
 /** One look at the panes of the waiting sessions. Undefined for a pane that can't be read. */
 export type PaneViews = ReadonlyMap<SessionRecord, PaneView | undefined>;
@@ -24,28 +23,32 @@ export function byServer(sessions: Iterable<SessionRecord>): Map<string, Session
 }
 
 /** Ancestry first: variables are inherited by an editor that was started in a pane, and by all that it runs. */
-function paneOf(scene: Scene, session: SessionRecord, panes: readonly Pane[]): Pane | "elsewhere" | undefined {
-  const lineage = session.process ? scene.processes.lineage(session.process.pid) : [];
+function paneOf(
+  context: EvidenceContext,
+  session: SessionRecord,
+  panes: readonly Pane[],
+): Pane | "elsewhere" | undefined {
+  const lineage = session.process ? context.table.lineage(session.process.pid) : [];
   const above = panes.find((pane) => lineage.includes(pane.pid));
   if (above) return above;
-  const argv = session.process && readProcess(session.process.pid)?.argv;
-  if (argv && panes.length > 0 && adapterOf(scene, session)?.processRole?.(argv)) return "elsewhere";
+  const argv = session.process && context.processes.read(session.process.pid)?.argv;
+  if (argv && panes.length > 0 && adapterOf(context, session)?.processRole?.(argv)) return "elsewhere";
   return panes.find((pane) => pane.id === session.env.TMUX_PANE);
 }
 
 /** Names each session's tmux pane, with one process for a server. */
-export function paneLabels(scene: Scene): Source {
+export function paneLabels(context: EvidenceContext): Source {
   const asked = new WeakSet<object>();
   return {
     name: "pane labels",
     async check(tick) {
       const isRelabelling = tick !== undefined && tick % TICKS_PER_RELABEL === 0;
-      const due = [...liveSessions(scene)].filter(({ env }) => env.TMUX && (isRelabelling || !asked.has(env)));
+      const due = [...liveSessions(context)].filter(({ env }) => env.TMUX && (isRelabelling || !asked.has(env)));
       for (const { env } of due) asked.add(env);
       for (const [socket, sessions] of byServer(due)) {
         const panes = await listPanes(socket);
         for (const session of sessions) {
-          const pane = paneOf(scene, session, panes);
+          const pane = paneOf(context, session, panes);
           if (!pane || (pane !== "elsewhere" && pane.label === session.terminal?.label)) continue;
           const { TMUX: _, TMUX_PANE: __, ...outside } = session.env;
           const facts =
@@ -55,7 +58,7 @@ export function paneLabels(scene: Scene): Source {
                   env: { ...session.env, TMUX_PANE: pane.id },
                   terminal: { kind: "tmux", id: pane.id, label: pane.label },
                 };
-          recordIfNews(scene, reportOn(session, "pane", { event: "SessionInfo", ...facts }));
+          recordIfNews(context, reportOn(session, "pane", { event: "SessionInfo", ...facts }));
         }
       }
     },
@@ -66,15 +69,15 @@ export function paneLabels(scene: Scene): Source {
  * A request is over when its dialog, having been seen, is gone in two looks running. So a screen that fleet no longer
  * knows how to read changes nothing.
  */
-export function paneDialogs(scene: Scene, onViews?: (views: PaneViews) => Promise<void>): Source {
+export function paneDialogs(context: EvidenceContext, onViews?: (views: PaneViews) => Promise<void>): Source {
   let looksSinceSeen = new Map<string, number>();
-  const sourceOf = (session: SessionRecord) => adapterOf(scene, session)?.evidence?.pane;
-  const isRead = (session: SessionRecord) => sourceOf(session)?.dialog ?? adapterOf(scene, session)?.answers?.keys;
+  const sourceOf = (session: SessionRecord) => adapterOf(context, session)?.evidence?.pane;
+  const isRead = (session: SessionRecord) => sourceOf(session)?.dialog ?? adapterOf(context, session)?.answers?.keys;
   return {
     name: "pane dialogs",
     async check(tick) {
       if (tick === undefined) return;
-      const waiting = [...liveSessions(scene)].filter(
+      const waiting = [...liveSessions(context)].filter(
         (session) => session.requests.length > 0 && session.terminal && isRead(session),
       );
       const views = new Map<SessionRecord, PaneView | undefined>();
@@ -92,7 +95,7 @@ export function paneDialogs(scene: Scene, onViews?: (views: PaneViews) => Promis
             const looks = dialog === undefined || dialog === "none" ? looksSinceSeen.get(id) : 0;
             if (looks !== undefined) counts.set(id, dialog === "none" ? looks + 1 : 0);
             if (counts.get(id) === 2)
-              scene.record([reportOn(session, "pane", { event: "RequestResolved", request_id: id })]);
+              context.record([reportOn(session, "pane", { event: "RequestResolved", request_id: id })]);
           }
         }
       }

@@ -1,13 +1,6 @@
 import type { Adapter, Place } from "@fleet/adapters";
-import {
-  hasProcFolder,
-  type ProcessInfo,
-  passedVariables,
-  readProcess,
-  readProcesses,
-  variablesOf,
-} from "@fleet/hook-client/internal";
-import { listPids } from "./system.js";
+import { passedVariables } from "@fleet/hook-client/internal";
+import type { ProcessInfo, ProcessInspector } from "@fleet/system";
 
 /** An agent at a terminal that has this user's home. Others report to another fleet, if to any. */
 export interface AgentProcess extends ProcessInfo {
@@ -17,13 +10,10 @@ export interface AgentProcess extends ProcessInfo {
 
 /** A new process may still be the shell that is about to become it, so it is read again while it is young. */
 const YOUNG_MS = 3000;
-const FRESH_FOR_MS = hasProcFolder ? 900 : 5000;
-
-const isLauncher = (pid: number, { relaunchVariable: name }: Adapter): boolean =>
-  name !== undefined && !variablesOf(pid, [name])[name];
 
 /** The machine's processes. A scan lists the pids, and reads only those that are new. */
 export class ProcessTable {
+  readonly #processes: ProcessInspector;
   readonly #adapters: readonly Adapter[];
   readonly #place: Place;
   readonly #known = new Map<number, ProcessInfo | undefined>();
@@ -31,19 +21,20 @@ export class ProcessTable {
   #young: number[] = [];
   #scannedAt = Number.NEGATIVE_INFINITY;
 
-  constructor(adapters: readonly Adapter[], place: Place) {
+  constructor(processes: ProcessInspector, adapters: readonly Adapter[], place: Place) {
+    this.#processes = processes;
     this.#adapters = adapters;
     this.#place = place;
   }
 
   /** `now` for a decision that a process which has only just started would change. */
   scan(urgency?: "now"): this {
-    if (!urgency && performance.now() - this.#scannedAt < FRESH_FOR_MS) return this;
+    if (!urgency && performance.now() - this.#scannedAt < this.#processes.scanLifetime) return this;
     this.#scannedAt = performance.now();
-    const pids = new Set(listPids());
+    const pids = new Set(this.#processes.list());
     for (const pid of this.#known.keys()) if (!pids.has(pid)) this.#forget(pid);
     const unread = [...[...pids].filter((pid) => !this.#known.has(pid)), ...this.#young];
-    const found = readProcesses(unread);
+    const found = this.#processes.readAll(unread);
     for (const pid of unread) this.#note(pid, found.get(pid));
     this.#young = [...found.values()].filter((info) => Date.now() - info.startedAt < YOUNG_MS).map((info) => info.pid);
     return this;
@@ -63,7 +54,7 @@ export class ProcessTable {
     for (
       let next = pid;
       next > 1 && !line.includes(next);
-      next = (this.#known.get(next) ?? readProcess(next))?.parent ?? 0
+      next = (this.#known.get(next) ?? this.#processes.read(next))?.parent ?? 0
     ) {
       line.push(next);
     }
@@ -72,7 +63,7 @@ export class ProcessTable {
 
   /** The variables that a hook of this process would have passed on. */
   variables(pid: number, adapter: Adapter): Record<string, string> {
-    return variablesOf(pid, passedVariables([adapter]));
+    return this.#processes.variables(pid, passedVariables([adapter]));
   }
 
   #forget(pid: number): void {
@@ -84,7 +75,10 @@ export class ProcessTable {
     this.#agents.delete(pid);
     this.#known.set(pid, info);
     const adapter = info?.hasTerminal && this.#adapters.find((each) => each.processRole?.(info.argv) === "agent");
-    if (!info || !adapter || isLauncher(pid, adapter)) return;
+    if (!info || !adapter) return;
+    // Of an agent that starts itself again, only the second process counts.
+    const { relaunchVariable: mark } = adapter;
+    if (mark !== undefined && !this.#processes.variables(pid, [mark])[mark]) return;
     const { HOME: home, ...env } = this.variables(pid, adapter);
     if (home === this.#place.home) this.#agents.set(pid, { ...info, adapter, env });
   }

@@ -1,25 +1,25 @@
-import { reportOn } from "../reports.js";
-import { sessionKey } from "../state/record.js";
-import { isAtRest, liveSessions, recordIfNews, type Scene, type Source } from "./scene.js";
+import { isAtRest, sessionKey } from "@fleet/state";
+import { reportOn } from "../store/own-events.js";
+import { type EvidenceContext, liveSessions, recordIfNews, type Source } from "./context.js";
 import { Tail } from "./tail.js";
 
 /** Reads the logs that an agent keeps for all its sessions, while one of those is at work. */
-export function sharedLogs(scene: Scene): Source {
+export function sharedLogs(context: EvidenceContext): Source {
   const tails = new Map<string, Tail>();
   return {
     name: "shared logs",
     check() {
-      for (const { tool, env } of [...liveSessions(scene)].filter((session) => !isAtRest(session))) {
-        const log = scene.adapters.find(({ name }) => name === tool)?.evidence?.sharedLog;
+      for (const { tool, env } of [...liveSessions(context)].filter((session) => !isAtRest(session))) {
+        const log = context.adapters.find(({ name }) => name === tool)?.evidence?.sharedLog;
         if (!log) continue;
-        const path = log.file({ home: scene.place.home, env });
+        const path = log.file({ home: context.place.home, env });
         const tail = tails.get(path) ?? new Tail(path);
         tails.set(path, tail);
         for (const event of tail.read().flatMap((line) => log.read(line))) {
-          const session = scene.board.records.get(sessionKey({ tool, session_id: event.session_id ?? "" }));
+          const session = context.store.records.get(sessionKey({ tool, session_id: event.session_id ?? "" }));
           const turnStart = session?.turns.at(-1)?.startedAt ?? Number.POSITIVE_INFINITY;
           if (session && (event.timestamp ?? 0) >= turnStart)
-            recordIfNews(scene, reportOn(session, "transcript", event));
+            recordIfNews(context, reportOn(session, "transcript", event));
         }
       }
     },

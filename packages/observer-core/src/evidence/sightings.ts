@@ -1,31 +1,24 @@
-import type { Adapter, Files, Place, Sighting } from "@fleet/adapters";
-import { changedAt, hasProcFolder, type ProcessInfo, readJson, readProcess } from "@fleet/hook-client/internal";
-import { reportOn } from "../reports.js";
-import { type SessionRecord, sameProcess, sessionKey } from "../state/record.js";
+import type { Adapter, Place, Sighting } from "@fleet/adapters";
+import { isAtRest, type SessionRecord, sameProcess, sessionKey } from "@fleet/state";
+import { changedAt, type ProcessInfo, readJson } from "@fleet/system";
+import { reportOn } from "../store/own-events.js";
+import { type EvidenceContext, recordIfNews } from "./context.js";
 import { clientsOfDaemon } from "./daemon-clients.js";
 import { folderFacts, processFacts } from "./found.js";
-import { isAtRest, recordIfNews, type Scene } from "./scene.js";
-import { filesOpenedBy } from "./system.js";
 
 /** Evidence lands on either side of its hook. Once it is this old, the hook has been heard too. */
 const SETTLE_MS = 250;
 /** A daemon's new session can be put down to its only client just as it appears, and not later. */
 const JUST_NOW_MS = 2000;
 
-const filesFor = (pid: number): Files => ({
-  json: readJson,
-  changedAt,
-  opened: () => filesOpenedBy(pid),
-});
-
 /** A status file outlives a killed agent, and its pid may by now be another program's. */
 function isAbout(sighting: Sighting, info: ProcessInfo): boolean {
-  const hasSameStart = !hasProcFolder || !sighting.startTicks || info.start.endsWith(`.${sighting.startTicks}`);
+  const hasSameStart = !info.startTicks || !sighting.startTicks || info.startTicks === sighting.startTicks;
   return hasSameStart && info.argv.length > 0 && info.startedAt - 1000 <= sighting.timestamp;
 }
 
 function isSuccessor(
-  scene: Scene,
+  context: EvidenceContext,
   sighting: Sighting,
   known: SessionRecord | undefined,
   last: SessionRecord | undefined,
@@ -35,32 +28,35 @@ function isSuccessor(
   if (last && last.outcome !== "found" && sighting.timestamp < Math.max(last.startedAt, last.busyAt)) return false;
   if (sighting.status) return !known?.process || sighting.timestamp > known.updatedAt;
   if (known || !last?.hooked || !(last.end || isAtRest(last))) return false;
-  return !last.inDaemon || (Date.now() - sighting.timestamp < JUST_NOW_MS && clientsOfDaemon(scene, last).length === 1);
+  return (
+    !last.inDaemon || (Date.now() - sighting.timestamp < JUST_NOW_MS && clientsOfDaemon(context, last).length === 1)
+  );
 }
 
 /** The session that a process had open last. */
-const latestOf = (scene: Scene, info: ProcessInfo): SessionRecord | undefined =>
-  [...scene.board.records.values()].findLast(
+const latestOf = (context: EvidenceContext, info: ProcessInfo): SessionRecord | undefined =>
+  [...context.store.records.values()].findLast(
     (session) => sameProcess(session.process, info) && session.end?.cause !== "replaced",
   );
 
 /** Reads what an agent's files say of one process. Returns the milliseconds after which to read again, if it is too new. */
-export function look(scene: Scene, adapter: Adapter, place: Place, pid: number): number | undefined {
-  const info = readProcess(pid);
+export function look(context: EvidenceContext, adapter: Adapter, place: Place, pid: number): number | undefined {
+  const info = context.processes.read(pid);
   if (!info) return;
-  const last = latestOf(scene, info);
-  const sighting = adapter.evidence?.status?.read({ pid, place }, filesFor(last?.hookParent ?? pid));
+  const last = latestOf(context, info);
+  const files = { json: readJson, changedAt, opened: () => context.processes.openFiles(last?.hookParent ?? pid) };
+  const sighting = adapter.evidence?.status?.read({ pid, place }, files);
   if (!sighting || !isAbout(sighting, info)) return;
   const age = Date.now() - sighting.timestamp;
-  if (scene.wake && age >= 0 && age < SETTLE_MS) return SETTLE_MS - age;
+  if (context.wake && age >= 0 && age < SETTLE_MS) return SETTLE_MS - age;
 
   const { session_id, status, request_kind, title, timestamp, transcript_path, headless } = sighting;
   const session = { tool: adapter.name, sessionId: session_id };
   const key = sessionKey({ tool: adapter.name, session_id });
-  const known = scene.board.records.get(key);
+  const known = context.store.records.get(key);
   if (!known || !sameProcess(known.process, info)) {
-    if (!isSuccessor(scene, sighting, known, last)) return;
-    const { HOME: _, ...env } = scene.processes.variables(pid, adapter);
+    if (!isSuccessor(context, sighting, known, last)) return;
+    const { HOME: _, ...env } = context.table.variables(pid, adapter);
     const facts = {
       ...processFacts({ ...info, env, adapter }),
       ...folderFacts(sighting.cwd ?? last?.cwd),
@@ -69,10 +65,13 @@ export function look(scene: Scene, adapter: Adapter, place: Place, pid: number):
     };
     // With a status, the session is at least as old as that, and its transcript may go further back.
     const start = { event: "SessionStart", ...facts, title, timestamp: timestamp - 1, replaces: true };
-    scene.record([reportOn(session, "status-file", start)]);
+    context.record([reportOn(session, "status-file", start)]);
     // Its transcript comes first: it tells what led to this status.
     if (status) return 0;
   }
   if (status)
-    recordIfNews(scene, reportOn(session, "status-file", { event: "Status", status, request_kind, title, timestamp }));
+    recordIfNews(
+      context,
+      reportOn(session, "status-file", { event: "Status", status, request_kind, title, timestamp }),
+    );
 }

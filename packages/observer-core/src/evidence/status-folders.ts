@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Adapter, Place, StatusSource } from "@fleet/adapters";
-import { listFolder } from "@fleet/hook-client/internal";
-import { type Watch, watchPath } from "../watch.js";
-import { adapterOf, liveSessions, type Scene, type Source } from "./scene.js";
+import { listFolder, type Watch, watchPath } from "@fleet/system";
+import { adapterOf, type EvidenceContext, liveSessions, type Source } from "./context.js";
 import { look } from "./sightings.js";
 
 interface Folder {
@@ -17,17 +16,17 @@ interface Folder {
 }
 
 /** Watches the folders in which agents keep their processes' status: one watch for a folder, however many sessions. */
-export function statusFolders(scene: Scene): Source {
+export function statusFolders(context: EvidenceContext): Source {
   const folders = new Map<string, Folder>();
   const placed = new WeakSet<object>();
-  const placeWith = (env: Record<string, string>): Place => ({ home: scene.place.home, env });
+  const placeWith = (env: Record<string, string>): Place => ({ home: context.place.home, env });
 
   function onChange(folder: Folder, name: string | null): void {
     const pid = name === null ? undefined : folder.source.pidOf?.(name);
     if (name === null || !folder.source.pidOf) folder.due = "all";
     else if (pid === undefined) return;
     else if (folder.due !== "all") folder.due.add(pid);
-    scene.wake?.(50);
+    context.wake?.(50);
   }
 
   function add(adapter: Adapter | undefined, place: Place): void {
@@ -35,7 +34,7 @@ export function statusFolders(scene: Scene): Source {
     const path = source?.folder(place);
     if (!adapter || !source || !path || folders.has(path)) return;
     const folder: Folder = { path, adapter, source, place, isWatched: false, due: "all" };
-    if (scene.wake) folder.watch = watchPath(path, (name) => onChange(folder, name));
+    if (context.wake) folder.watch = watchPath(path, (name) => onChange(folder, name));
     folders.set(path, folder);
   }
 
@@ -45,15 +44,15 @@ export function statusFolders(scene: Scene): Source {
       add(adapter, placeWith(env));
       placed.add(env);
     };
-    for (const session of liveSessions(scene))
-      if (!placed.has(session.env)) place(adapterOf(scene, session), session.env);
-    for (const { adapter, env } of scene.processes.scan().agents()) if (!placed.has(env)) place(adapter, env);
+    for (const session of liveSessions(context))
+      if (!placed.has(session.env)) place(adapterOf(context, session), session.env);
+    for (const { adapter, env } of context.table.scan().agents()) if (!placed.has(env)) place(adapter, env);
   }
 
   function pidsIn({ path, adapter, source }: Folder): number[] {
     if (source.pidOf) return listFolder(path).flatMap((name) => source.pidOf?.(name) ?? []);
     // Not only live ones: the old session may end before its successor shows.
-    const own = [...scene.board.records.values()].filter(
+    const own = [...context.store.records.values()].filter(
       ({ tool, hooked, env }) => tool === adapter.name && hooked && source.folder(placeWith(env)) === path,
     );
     return [...new Set(own.flatMap(({ process }) => process?.pid ?? []))];
@@ -70,14 +69,14 @@ export function statusFolders(scene: Scene): Source {
     const again = new Set<number>();
     folder.due = again;
     for (const pid of pids) {
-      const delay = look(scene, folder.adapter, folder.place, pid);
+      const delay = look(context, folder.adapter, folder.place, pid);
       if (delay === undefined) continue;
       again.add(pid);
-      scene.wake?.(delay);
+      context.wake?.(delay);
     }
   }
 
-  for (const adapter of scene.adapters) add(adapter, scene.place);
+  for (const adapter of context.adapters) add(adapter, context.place);
   return {
     name: "status files",
     check(tick) {

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { jsonLines, readRange, unlessUnavailable } from "@fleet/hook-client/internal";
+import { jsonLines, readRange, unlessUnavailable } from "@fleet/system";
 
 /** How far back a first look goes. A transcript may have a hundred megabytes. */
 const LOOK_BACK_BYTES = 512 * 1024;
@@ -22,8 +22,7 @@ export class Tail {
   read(): unknown[] {
     const stats = unlessUnavailable(() => statSync(this.path, { throwIfNoEntry: false }));
     const version = `${stats?.size} ${stats?.mtimeMs}`;
-    // Opening a pipe would block the observer.
-    if (!stats?.isFile() || version === this.#version) return [];
+    if (!stats || version === this.#version) return [];
     this.#version = version;
     const bytes = unlessUnavailable(() => this.#newBytes(stats.size)) ?? Buffer.alloc(0);
     const whole = bytes.subarray(0, bytes.lastIndexOf(10) + 1);

@@ -1,8 +1,8 @@
 import type { Adapter, TranscriptSource } from "@fleet/adapters";
-import { reportOn } from "../reports.js";
-import type { SessionRecord } from "../state/record.js";
-import { type Watch, watchPath } from "../watch.js";
-import { adapterOf, isAtRest, recordIfNews, type Scene, type Source } from "./scene.js";
+import { isAtRest, type SessionRecord } from "@fleet/state";
+import { type Watch, watchPath } from "@fleet/system";
+import { reportOn } from "../store/own-events.js";
+import { adapterOf, type EvidenceContext, recordIfNews, type Source } from "./context.js";
 import { Tail } from "./tail.js";
 
 /** A transcript trails the hooks, so it is followed for a while after a turn. */
@@ -14,7 +14,7 @@ const isLively = (session: SessionRecord): boolean =>
   (!session.end && !isAtRest(session)) || Date.now() - session.updatedAt < AFTERMATH_MS;
 
 /** Follows the transcripts of the sessions that are at work. One at rest costs nothing after the first look. */
-export function transcripts(scene: Scene): Source {
+export function transcripts(context: EvidenceContext): Source {
   const followed = new Map<string, { tail: Tail; watch?: Watch }>();
   const resting = new WeakSet<SessionRecord>();
 
@@ -25,13 +25,13 @@ export function transcripts(scene: Scene): Source {
     const first = session.turns.length > 0 ? 0 : events.findLastIndex(({ prompt }) => prompt);
     for (const event of events.slice(Math.max(0, first))) {
       if ((event.timestamp ?? 0) < from) continue;
-      recordIfNews(scene, reportOn(session, "transcript", { ...event, cwd: session.cwd }, adapter));
+      recordIfNews(context, reportOn(session, "transcript", { ...event, cwd: session.cwd }, adapter));
     }
   }
 
   function follow(session: SessionRecord): void {
     if (!isLively(session)) resting.add(session);
-    const adapter = adapterOf(scene, session);
+    const adapter = adapterOf(context, session);
     const source = adapter?.evidence?.transcript;
     const path = session.transcriptPath;
     if (!adapter || !source || !path) return;
@@ -40,8 +40,8 @@ export function transcripts(scene: Scene): Source {
     const entry = (!isNew && followed.get(session.id)) || { tail: new Tail(path) };
     followed.set(session.id, entry);
     const isWanted = !(source.onlyWithoutHooks && session.hooked);
-    if (isWanted && scene.wake && isLively(session)) {
-      entry.watch ??= watchPath(path, () => scene.wake?.(0));
+    if (isWanted && context.wake && isLively(session)) {
+      entry.watch ??= watchPath(path, () => context.wake?.(0));
       entry.watch.renew();
     } else {
       entry.watch?.close();
@@ -54,9 +54,9 @@ export function transcripts(scene: Scene): Source {
   return {
     name: "transcripts",
     check() {
-      for (const session of [...scene.board.records.values()]) if (!resting.has(session)) follow(session);
+      for (const session of [...context.store.records.values()]) if (!resting.has(session)) follow(session);
       for (const [id, { watch }] of followed) {
-        if (scene.board.records.has(id)) continue;
+        if (context.store.records.has(id)) continue;
         watch?.close();
         followed.delete(id);
       }

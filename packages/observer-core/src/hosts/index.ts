@@ -1,31 +1,34 @@
 import { isDeepStrictEqual } from "node:util";
-import type { FleetPaths } from "@fleet/hook-client";
-import { readUserFile } from "@fleet/hook-client/internal";
-import { type ControlCall, HostsFile, SessionDetail } from "@fleet/protocol";
-import { checkMode } from "@fleet/protocol/internal";
-import { HOOK, refused } from "../answers/refusals.js";
-import type { Faults } from "../faults.js";
-import type { Ledger } from "../ledger.js";
+import { type ControlCall, FleetError, HostsFile, SessionDetail } from "@fleet/protocol";
+import { linkOf, type SessionRecord, shiftTimes } from "@fleet/state";
+import { type FleetPaths, readUserFile } from "@fleet/system";
 import type { Handlers } from "../sockets/control.js";
-import { linkOf } from "../state/mirror.js";
-import { forget, Link, mirrorsOf, shifted } from "./link.js";
+import type { EventPipeline } from "../store/event-pipeline.js";
+import type { Faults } from "../store/faults.js";
+import type { Refusal } from "../store/view.js";
+import { forget, Link, mirrorsOf } from "./link.js";
 
 /** Longer than the slowest call, a reply, may take. */
 const CALL_DEADLINE_MS = 20_000;
-const ABOUT_A_SESSION = ["answer", "send", "peek", "stop", "mark"] as const;
+const ABOUT_A_SESSION = ["peek", "stop", "mark"] as const;
+
+export const outOfReach = (session: SessionRecord): Refusal => ({
+  cause: `${linkOf(session)} is out of reach.`,
+  remedy: "`fleet host list` says why.",
+});
 
 /** The other machines of hosts.json. */
 export class Hosts {
   readonly #links = new Map<string, Link>();
   readonly #paths: FleetPaths;
-  readonly #ledger: Ledger;
+  readonly #pipeline: EventPipeline;
   readonly #faults: Faults;
 
-  constructor(paths: FleetPaths, ledger: Ledger, faults: Faults) {
+  constructor(paths: FleetPaths, pipeline: EventPipeline, faults: Faults) {
     this.#paths = paths;
-    this.#ledger = ledger;
+    this.#pipeline = pipeline;
     this.#faults = faults;
-    ledger.board.isLinkUp = (name) => this.#links.get(name)?.connection !== undefined;
+    pipeline.store.isLinkUp = (name) => this.#links.get(name)?.connection !== undefined;
   }
 
   get connected(): string[] {
@@ -41,10 +44,10 @@ export class Hosts {
       this.#links.delete(name);
     }
     for (const host of hosts)
-      if (!this.#links.has(host.name)) this.#links.set(host.name, new Link(host, this.#ledger, this.#faults));
+      if (!this.#links.has(host.name)) this.#links.set(host.name, new Link(host, this.#pipeline, this.#faults));
     forget(
-      this.#ledger,
-      mirrorsOf(this.#ledger).filter((record) => !this.#links.has(linkOf(record))),
+      this.#pipeline,
+      mirrorsOf(this.#pipeline).filter((record) => !this.#links.has(linkOf(record))),
     );
   }
 
@@ -57,7 +60,7 @@ export class Hosts {
     const routed = ABOUT_A_SESSION.map((method) => {
       const handle = local[method] as (call: ControlCall, socket: unknown) => unknown;
       const route = (call: ControlCall & { session: string }, socket: unknown): unknown =>
-        this.#forward(call) ?? handle(call, socket);
+        this.#forwardIfRemote(call) ?? handle(call, socket);
       return [method, route];
     });
     return {
@@ -66,9 +69,11 @@ export class Hosts {
       show: async (call, socket) => {
         const here = await local.show(call, socket);
         if (here.link !== "up") return here;
-        const { turns, evidence, requests, permissionMode, env } = SessionDetail.parse(await this.#forward(call));
+        const { turns, evidence, requests, permissionMode, env } = SessionDetail.parse(
+          await this.#forwardIfRemote(call),
+        );
         const shift = this.#links.get(here.host?.split("/")[0] ?? "")?.shift ?? 0;
-        return { ...here, ...shifted({ turns, evidence, requests }, shift), permissionMode, env };
+        return { ...here, ...shiftTimes({ turns, evidence, requests }, shift), permissionMode, env };
       },
       away: async (call, socket) => {
         await local.away(call, socket);
@@ -78,15 +83,21 @@ export class Hosts {
     };
   }
 
-  /** Undefined for a session of this machine. */
-  #forward(call: ControlCall & { session: string }): Promise<unknown> | undefined {
-    const { method, ...params } = call;
-    const record = this.#ledger.board.records.get(params.session);
-    if (!record?.mirror) return undefined;
+  reaches(record: SessionRecord): boolean {
+    return this.#links.get(linkOf(record))?.connection !== undefined;
+  }
+
+  /** Makes a call to the observer of the session's own machine. */
+  forward(record: SessionRecord, { method, ...params }: ControlCall): Promise<unknown> {
     const connection = this.#links.get(linkOf(record))?.connection;
-    if (!connection) throw refused(HOOK.linkDown(linkOf(record)));
-    if (call.method === "answer" && call.answer.type === "allow")
-      checkMode(call.answer.mode, record.mirror.requests.find(({ id }) => id === call.request)?.modes);
-    return connection.call(method, { ...params, session: record.mirror.id } as never, CALL_DEADLINE_MS);
+    if (connection)
+      return connection.call(method, { ...params, session: record.mirror?.id } as never, CALL_DEADLINE_MS);
+    const { cause, remedy } = outOfReach(record);
+    throw new FleetError(cause, { hint: remedy });
+  }
+
+  #forwardIfRemote(call: ControlCall & { session: string }): Promise<unknown> | undefined {
+    const record = this.#pipeline.store.records.get(call.session);
+    return record?.mirror ? this.forward(record, call) : undefined;
   }
 }

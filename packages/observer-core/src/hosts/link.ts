@@ -1,14 +1,13 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import type { Report } from "@fleet/hook-client/internal";
+import type { Report } from "@fleet/journal";
 import { FleetError, FleetEvent, Session, type Update } from "@fleet/protocol";
 import type { Host } from "@fleet/protocol/internal";
-import { isListed } from "../board.js";
+import { linkOf, type SessionRecord, shiftTimes } from "@fleet/state";
 import type { Connection } from "../client/connection.js";
-import type { Faults } from "../faults.js";
-import type { Ledger } from "../ledger.js";
-import { linkOf } from "../state/mirror.js";
-import type { SessionRecord } from "../state/record.js";
+import type { EventPipeline } from "../store/event-pipeline.js";
+import type { Faults } from "../store/faults.js";
+import { isListed } from "../store/session-store.js";
 import { openLink } from "./ssh.js";
 
 const FIRST_RETRY_MS = 1000;
@@ -18,13 +17,6 @@ const SOUND_MS = 10_000;
 const PING_MS = 5000;
 /** Less than this is the way there and back, not another clock. */
 const SKEW_MS = 2000;
-
-/** A value with every time in it moved by `shift`. */
-export function shifted<T>(value: T, shift: number): T {
-  const moved = (key: string, item: unknown): unknown =>
-    typeof item === "number" && /^(at|since)$|At$/.test(key) ? item + shift : item;
-  return shift === 0 ? value : JSON.parse(JSON.stringify(value), moved);
-}
 
 const mirrorReport = (
   host: string,
@@ -48,14 +40,14 @@ export class Link {
   connection: Connection | undefined;
   /** How far this machine's clock is ahead of that one's. */
   shift = 0;
-  readonly #ledger: Ledger;
+  readonly #pipeline: EventPipeline;
   readonly #faults: Faults;
   readonly #ending = new AbortController();
   #isToldAway = false;
 
-  constructor(host: Host, ledger: Ledger, faults: Faults) {
+  constructor(host: Host, pipeline: EventPipeline, faults: Faults) {
     this.host = host;
-    this.#ledger = ledger;
+    this.#pipeline = pipeline;
     this.#faults = faults;
     this.#run();
   }
@@ -66,7 +58,7 @@ export class Link {
 
   /** Away mode here turns it on there. It is turned off only if it was this link that turned it on. */
   async tellAway(): Promise<void> {
-    const on = this.#ledger.isAway;
+    const on = this.#pipeline.isAway;
     if (!this.connection || (!on && !this.#isToldAway)) return;
     await this.connection.call("away", { on });
     this.#isToldAway = on;
@@ -113,23 +105,23 @@ export class Link {
 
   #setConnection(connection: Connection | undefined): void {
     this.connection = connection;
-    for (const record of mirrorsOf(this.#ledger, this.host.name)) this.#ledger.publish(record);
+    for (const record of mirrorsOf(this.#pipeline, this.host.name)) this.#pipeline.publish(record);
   }
 
   #take(update: Update): void {
     if (this.#ending.signal.aborted) return;
     const gone = (isGone: (id: string) => boolean): SessionRecord[] =>
-      mirrorsOf(this.#ledger, this.host.name).filter(({ mirror }) => isGone(mirror?.id ?? ""));
+      mirrorsOf(this.#pipeline, this.host.name).filter(({ mirror }) => isGone(mirror?.id ?? ""));
     if (update.type === "session") this.#mirror(update.session, Date.now());
     else if (update.type === "removed")
       forget(
-        this.#ledger,
+        this.#pipeline,
         gone((id) => id === update.session),
       );
     else if (update.type === "snapshot") {
       const ids = new Set(update.sessions.map(({ id }) => id));
       forget(
-        this.#ledger,
+        this.#pipeline,
         gone((id) => !ids.has(id)),
       );
       for (const session of update.sessions) this.#mirror(session);
@@ -143,21 +135,21 @@ export class Link {
       throw new FleetError("Its sessions are of another version of fleet.", { hint: "Upgrade the older of the two." });
     // Its own links are left out, or two machines that have added each other would mirror without end.
     if (session.link !== null) return;
-    const mirror = shifted(session, this.shift);
+    const mirror = shiftTimes(session, this.shift);
     const host = [this.host.name, session.host].filter(Boolean).join("/");
-    const known = this.#ledger.board.records.get(`${this.host.name}/${session.id}`);
+    const known = this.#pipeline.store.records.get(`${this.host.name}/${session.id}`);
     if (known && isListed(known) && isDeepStrictEqual(known.mirror, mirror)) return;
-    this.#ledger.record([mirrorReport(host, session, mirror, at ?? Math.min(mirror.since, Date.now()))]);
+    this.#pipeline.record([mirrorReport(host, session, mirror, at ?? Math.min(mirror.since, Date.now()))]);
   }
 }
 
-export const mirrorsOf = ({ board }: Ledger, name?: string): SessionRecord[] =>
-  [...board.records.values()].filter(
+export const mirrorsOf = ({ store }: EventPipeline, name?: string): SessionRecord[] =>
+  [...store.records.values()].filter(
     (record) => record.mirror && isListed(record) && linkOf(record) === (name ?? linkOf(record)),
   );
 
-export function forget(ledger: Ledger, records: readonly SessionRecord[]): void {
-  ledger.record(
+export function forget(pipeline: EventPipeline, records: readonly SessionRecord[]): void {
+  pipeline.record(
     records.flatMap(({ host, mirror }) => (host && mirror ? mirrorReport(host, mirror, null, Date.now()) : [])),
   );
 }

@@ -2,9 +2,8 @@ import { once } from "node:events";
 import { chmodSync, lstatSync, mkdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { connect, createServer, type Server, type Socket } from "node:net";
 import { dirname, join } from "node:path";
-import type { FleetPaths } from "@fleet/hook-client";
-import { checkSocketFolder, unlessUnavailable } from "@fleet/hook-client/internal";
 import { FleetError } from "@fleet/protocol";
+import { checkSocketFolder, type FleetPaths, unlessUnavailable } from "@fleet/system";
 
 export interface Listener {
   /** Binds if the path isn't this listener's socket: at first, and after someone has deleted it. */

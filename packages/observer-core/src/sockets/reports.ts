@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
 import type { Adapter } from "@fleet/adapters";
-import { abridge, createIntake, type Report, type SkipCause } from "@fleet/hook-client/internal";
+import { abridge, createIntake, type Report, type SkipCause } from "@fleet/journal";
 import { LIMITS } from "@fleet/protocol";
 import { parseJson } from "@fleet/protocol/internal";
 import { splitLines } from "./lines.js";

@@ -1,4 +1,4 @@
-import { shellQuote } from "@fleet/hook-client/internal";
+import { shellQuote } from "@fleet/system";
 import type { Launch } from "./plan.js";
 
 export const MASK = "********";
@@ -8,15 +8,14 @@ const quoted = (word: string): string => (/^[\w./=:,@%+-]+$/.test(word) ? word :
 const withoutUrlSecrets = (text: string): string =>
   text.replace(/(?<=:\/\/)[^/\s]+(?=@)/g, MASK).replace(/(?<=:\/\/\S*[?&][\w-]+=)[^&\s"]+/g, MASK);
 
-function maskedArgument(word: string, before = ""): string {
+function maskedArgument(word: string, plainSettings: RegExp | undefined, before = ""): string {
   if (/^--[\w-]+$/.test(before) && SECRET_NAME.test(before) && !word.startsWith("-")) return MASK;
   const name = /^([\w.-]+)=/.exec(word)?.[1];
-  // A name that ends in `env_key` takes the name of a variable, not its value.
-  return name && SECRET_NAME.test(name) && !name.endsWith("env_key") ? `${name}=${MASK}` : withoutUrlSecrets(word);
+  return name && SECRET_NAME.test(name) && !plainSettings?.test(name) ? `${name}=${MASK}` : withoutUrlSecrets(word);
 }
 
 /** The launch as lines of shell, with secrets masked. Plan it with `MASK` as the `standInKey`. */
-export function describeLaunch({ cwd, set, unset, program, args, files, privateFolder }: Launch): string[] {
+export function describeLaunch({ adapter, cwd, set, unset, program, args, files, privateFolder }: Launch): string[] {
   const masked = (name: string, value: string): string =>
     value && SECRET_NAME.test(name) ? MASK : withoutUrlSecrets(value);
   return [
@@ -24,6 +23,8 @@ export function describeLaunch({ cwd, set, unset, program, args, files, privateF
     ...(unset.length > 0 ? [`unset ${unset.join(" ")}`] : []),
     ...Object.entries(set).map(([name, value]) => `export ${name}=${quoted(masked(name, value))}`),
     ...Object.keys(files).map((name) => `# ${privateFolder}/${name} holds the profile while the agent runs`),
-    [program, ...args.map((word, index) => maskedArgument(word, args[index - 1]))].map(quoted).join(" "),
+    [program, ...args.map((word, index) => maskedArgument(word, adapter.launch?.plainSettings, args[index - 1]))]
+      .map(quoted)
+      .join(" "),
   ];
 }

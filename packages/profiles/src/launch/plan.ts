@@ -2,16 +2,15 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { Adapter, Launcher } from "@fleet/adapters";
-import type { FleetPaths } from "@fleet/hook-client";
-import { readCommentedJson, unlessUnavailable } from "@fleet/hook-client/internal";
+import { defaultAdapter } from "@fleet/adapters/internal";
 import { FleetError, type Profile } from "@fleet/protocol";
+import { type FleetPaths, readCommentedJson, unlessUnavailable } from "@fleet/system";
 import { resolveKey } from "./key.js";
 import { newPrivateFolder } from "./private-files.js";
 import { chooseProxy, proxyVariables } from "./proxy.js";
 
 export interface LaunchOptions {
   paths: FleetPaths;
-  /** The first is for a profile that names no tool. */
   adapters: readonly Adapter[];
   /** They follow the profile's. */
   args?: readonly string[];
@@ -49,7 +48,7 @@ type Launchable = Adapter & { program: string; launch: Launcher };
 const isLaunchable = (adapter: Adapter): adapter is Launchable => Boolean(adapter.program && adapter.launch);
 
 function adapterOf({ name, tool }: Profile, adapters: readonly Adapter[]): Launchable {
-  const adapter = tool ? adapters.find((candidate) => candidate.name === tool) : adapters[0];
+  const adapter = tool ? adapters.find((candidate) => candidate.name === tool) : defaultAdapter(adapters);
   if (adapter && isLaunchable(adapter)) return adapter;
   const known = adapters.filter(isLaunchable).map((candidate) => candidate.name);
   throw new FleetError(`Profile "${name}" is for "${tool}", which fleet can't launch.`, {

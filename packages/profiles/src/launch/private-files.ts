@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { FleetPaths } from "@fleet/hook-client";
-import { ensureHome, listFolder, pidExists } from "@fleet/hook-client/internal";
+import { ensureHome, type FleetPaths, listFolder, pidExists } from "@fleet/system";
 
 const parentOf = (paths: FleetPaths): string => join(paths.home, "launches");
 const remove = (folder: string): void => rmSync(folder, { recursive: true, force: true });

@@ -1,16 +1,12 @@
-import { type ChildProcess, spawnSync } from "node:child_process";
-import { readProcess, readText } from "@fleet/hook-client/internal";
+import type { ChildProcess } from "node:child_process";
+import { systemProcesses } from "@fleet/system";
 
 const FROM_KEYBOARD: NodeJS.Signals[] = ["SIGINT", "SIGQUIT"];
 const FROM_OTHERS: NodeJS.Signals[] = ["SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2"];
 
-const isForeground = (): boolean => readProcess(process.pid)?.isForeground ?? false;
+const isForeground = (): boolean => systemProcesses.read(process.pid)?.isForeground ?? false;
 
-function isStopped(pid: number): boolean {
-  const stat = readText(`/proc/${pid}/stat`);
-  if (stat) return stat.charAt(stat.lastIndexOf(")") + 2) === "T";
-  return spawnSync("/bin/ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout?.includes("T") ?? false;
-}
+const isStopped = (pid: number): boolean => systemProcesses.read(pid)?.isStopped ?? false;
 
 /** Makes this process and the agent act as one job. Returns the function that ends that. */
 export function relaySignals(agent: () => ChildProcess | undefined): () => void {

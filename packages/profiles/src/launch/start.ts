@@ -1,7 +1,7 @@
 import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
 import { constants } from "node:os";
-import { errorCode } from "@fleet/hook-client/internal";
 import { FleetError } from "@fleet/protocol";
+import { errorCode } from "@fleet/system";
 import type { Launch } from "./plan.js";
 import { writePrivateFiles } from "./private-files.js";
 import { relaySignals } from "./signals.js";

@@ -3,9 +3,9 @@ import type { Adapter } from "@fleet/adapters";
 import type { Launch } from "../launch/plan.js";
 import { exitCodeOf, startLaunch } from "../launch/start.js";
 import type { Replay } from "./input.js";
-import { watchRun } from "./knowledge.js";
 import { type Relay, relay } from "./output.js";
 import { printedFailure } from "./printed-failure.js";
+import { watchRun } from "./run-outcome.js";
 import type { Result } from "./verdict.js";
 
 const STOP_SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;

@@ -4,7 +4,7 @@ import * as z from "zod";
 /** `state.restingUntil`: for each member that has hit a rate limit, when it is next used, in Unix milliseconds. */
 const Rests = z.record(z.string(), z.number().catch(0)).catch({});
 
-export function restsOf(pool: Pool, now: number): Map<string, number> {
+function restsOf(pool: Pool, now: number): Map<string, number> {
   const rests = Object.entries(Rests.parse(pool.state?.restingUntil));
   return new Map(rests.filter(([name, until]) => until > now && pool.models.includes(name)));
 }

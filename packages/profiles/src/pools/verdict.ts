@@ -1,10 +1,10 @@
-import type { Knowledge } from "./knowledge.js";
 import type { Cause } from "./printed-failure.js";
+import type { RunOutcome } from "./run-outcome.js";
 
 export type Failover = "off" | "safe-only" | "always";
 
 /** How one member's run went. */
-export interface Result extends Knowledge {
+export interface Result extends RunOutcome {
   code: number;
   isHeadless: boolean;
   timedOut: boolean;

@@ -1,8 +1,14 @@
 import { chmodSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { FleetPaths } from "@fleet/hook-client";
-import { ensureHome, readUserFile, unlessUnavailable, whileLocked, writeUserFile } from "@fleet/hook-client/internal";
 import { Pool, Profile } from "@fleet/protocol";
+import {
+  ensureHome,
+  type FleetPaths,
+  readUserFile,
+  unlessUnavailable,
+  whileLocked,
+  writeUserFile,
+} from "@fleet/system";
 import * as z from "zod";
 import { type EntryFault, parseEntries } from "./entries.js";
 

@@ -1,5 +1,6 @@
-import type { FleetPaths } from "@fleet/hook-client";
+import { defaultAdapter } from "@fleet/adapters/internal";
 import { FleetError, type Pool, type Profile } from "@fleet/protocol";
+import type { FleetPaths } from "@fleet/system";
 import type { EntryKind } from "./entries.js";
 import { type Models, readModels } from "./file.js";
 
@@ -26,6 +27,5 @@ export const poolIn = (models: Models, name: string): Pool => named("pool", mode
 export const findProfile = (paths: FleetPaths, name: string): Profile => profileIn(readModels(paths), name);
 export const findPool = (paths: FleetPaths, name: string): Pool => poolIn(readModels(paths), name);
 
-/** A profile that names no tool is for the first adapter. */
 export const toolOf = ({ tool }: Pick<Profile, "tool">, adapters: readonly { name: string }[]): string =>
-  tool || (adapters[0]?.name ?? "");
+  tool || (defaultAdapter(adapters)?.name ?? "");

@@ -1,4 +1,4 @@
-import { problemOf, readAdded, remedyFor } from "@fleet/hook-client/internal";
+import { problemOf, readAdded, remedyFor } from "@fleet/adapter-host";
 import { FleetError } from "@fleet/protocol";
 import type { SetupContext } from "../hooks/site.js";
 import { fault, ok, type Verdict } from "./finding.js";

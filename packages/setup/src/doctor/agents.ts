@@ -1,4 +1,4 @@
-import { readText } from "@fleet/hook-client/internal";
+import { readText } from "@fleet/system";
 import type { SetupContext } from "../hooks/site.js";
 import type { HookStatus } from "../hooks/status.js";
 import { fault, note, ok, REINSTALL, unused, type Verdict } from "./finding.js";

@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { listInbox, readSkipped, readText, type SkipCause } from "@fleet/hook-client/internal";
+import { listInbox, readSkipped, type SkipCause } from "@fleet/journal";
 import { type Connection, connectToObserver, observerPid } from "@fleet/observer-core/client";
 import { FleetError, LIMITS, type ObserverStatus } from "@fleet/protocol";
 import { ANSWER_MS } from "@fleet/protocol/internal";
+import { readText } from "@fleet/system";
 import type { SetupContext } from "../hooks/site.js";
 import { counted, DEAF, fault, note, ok, type Problem, REINSTALL, RESTART, unused, type Verdict } from "./finding.js";
 import { clientFile, clientProblem, launcherNode, nodeProblem } from "./runtime.js";

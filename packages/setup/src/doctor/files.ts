@@ -1,8 +1,7 @@
 import { existsSync, lstatSync, statSync } from "node:fs";
 import { basename, join, relative } from "node:path";
-import type { FleetPaths } from "@fleet/hook-client";
-import { listFolder, readUserFile, shellQuote, unlessUnavailable } from "@fleet/hook-client/internal";
 import { ConfigFile, FleetError, NotifyFile } from "@fleet/protocol";
+import { type FleetPaths, listFolder, readUserFile, shellQuote, unlessUnavailable } from "@fleet/system";
 import { fault, note, ok, unused, type Verdict } from "./finding.js";
 
 const OTHERS_BITS = 0o077;

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { Script } from "node:vm";
-import { errorCode, readText, unlessUnavailable } from "@fleet/hook-client/internal";
+import { errorCode, readText, unlessUnavailable } from "@fleet/system";
 import type { SetupContext } from "../hooks/site.js";
 import { type Problem, REINSTALL } from "./finding.js";
 

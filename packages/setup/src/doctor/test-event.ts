@@ -3,18 +3,12 @@ import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { setTimeout as pause } from "node:timers/promises";
-import type { FleetPaths } from "@fleet/hook-client";
-import {
-  hookCommand,
-  listInbox,
-  readText,
-  tailJournal,
-  testInput,
-  unlessUnavailable,
-} from "@fleet/hook-client/internal";
+import { hookCommand } from "@fleet/hook-client/internal";
+import { listInbox, tailJournal, testInput } from "@fleet/journal";
 import { type Connection, connectToObserver, observerPid } from "@fleet/observer-core/client";
 import { FleetError, oneLine } from "@fleet/protocol";
 import { ANSWER_MS } from "@fleet/protocol/internal";
+import { type FleetPaths, readText, unlessUnavailable } from "@fleet/system";
 import { ownerOf } from "../hooks/change.js";
 import { extensionState } from "../hooks/extension.js";
 import { findHandlers } from "../hooks/handlers.js";

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import type { HookEvent, Place } from "@fleet/adapters";
-import { unlessUnavailable } from "@fleet/hook-client/internal";
+import { unlessUnavailable } from "@fleet/system";
 import type { Agent, SettingsAgent } from "./site.js";
 
 // Long enough for an agent that unpacks itself on its first run.

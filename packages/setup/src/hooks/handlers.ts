@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { hookCommand, lineAt, MEND_THE_LINE, parseStrictly } from "@fleet/hook-client/internal";
+import { hookCommand } from "@fleet/hook-client/internal";
 import { FleetError } from "@fleet/protocol";
+import { lineAt, MEND_THE_LINE, parseStrictly } from "@fleet/system";
 import { findNodeAtLocation, type JSONPath, type Node } from "jsonc-parser";
 import { nodeAt } from "../settings/edits.js";
 import type { SettingsFile } from "../settings/file.js";

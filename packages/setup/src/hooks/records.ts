@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { FleetPaths } from "@fleet/hook-client";
-import { readJson, unlessUnavailable, writeUserFile } from "@fleet/hook-client/internal";
 import { type InstalledFile, InstalledFiles } from "@fleet/protocol";
+import { type FleetPaths, readJson, unlessUnavailable, writeUserFile } from "@fleet/system";
 import { followLinks } from "../settings/file.js";
 import type { Agent, Site } from "./site.js";
 

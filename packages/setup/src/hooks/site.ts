@@ -1,9 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Adapter, ExtensionSetup, HookSetup, Place } from "@fleet/adapters";
-import type { FleetPaths } from "@fleet/hook-client";
-import { type Runtime, unlessUnavailable } from "@fleet/hook-client/internal";
+import type { Runtime } from "@fleet/hook-client/internal";
 import { FleetError } from "@fleet/protocol";
+import { type FleetPaths, unlessUnavailable } from "@fleet/system";
 
 export interface SetupContext {
   paths: FleetPaths;
@@ -31,8 +31,7 @@ export interface Site<Kind extends Agent = Agent> {
 
 export const takesExtension = (agent: Agent): agent is ExtensionAgent => "source" in agent.hooks;
 
-export const repoFileOf = (agent: Agent): string | undefined =>
-  takesExtension(agent) ? undefined : agent.hooks.repoFile;
+const repoFileOf = (agent: Agent): string | undefined => (takesExtension(agent) ? undefined : agent.hooks.repoFile);
 
 const usage = (message: string, hint: string): FleetError => new FleetError(message, { hint, exitCode: 2 });
 const names = (agents: Agent[]): string => agents.map(({ name }) => name).join(", ");

@@ -1,7 +1,7 @@
 import { accessSync, constants } from "node:fs";
 import type { UserStep } from "@fleet/adapters";
-import { readText, unlessUnavailable } from "@fleet/hook-client/internal";
 import { parseJson } from "@fleet/protocol/internal";
+import { readText, unlessUnavailable } from "@fleet/system";
 import { followLinks, readSettings, type SettingsFile } from "../settings/file.js";
 import { withoutComments } from "../settings/json.js";
 import { type Fault, faultOf, ownerOf } from "./change.js";

@@ -11,15 +11,8 @@ import {
   statSync,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
-import {
-  decodeUtf8,
-  errorCode,
-  replaceFile,
-  SAVE_AS_UTF8,
-  unlessUnavailable,
-  utf16Encoding,
-} from "@fleet/hook-client/internal";
 import { FleetError } from "@fleet/protocol";
+import { decodeUtf8, errorCode, replaceFile, SAVE_AS_UTF8, unlessUnavailable, utf16Encoding } from "@fleet/system";
 
 /** A settings file as it was at one moment. */
 export interface SettingsFile {

@@ -27,5 +27,5 @@ export const appleTerminal: TerminalProgram = {
   name: APP.name,
   process: /^Terminal$/,
   identify: (env) => (env.TERM_PROGRAM === "Apple_Terminal" ? "" : undefined),
-  focus: async ({ pid }) => selectByScript(APP, await ttyOf(pid)),
+  focus: async ({ pid }) => selectByScript(APP, ttyOf(pid)),
 };

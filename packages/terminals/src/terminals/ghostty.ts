@@ -20,5 +20,5 @@ export const ghostty: TerminalProgram = {
   process: /^ghostty$/,
   identify: (env) => (env.TERM_PROGRAM === "ghostty" ? "" : undefined),
   focus: async ({ env, pid }) =>
-    isMac() ? selectByScript(APP, await ttyOf(pid)) : raise(APP.bundle, env, "pick its tab in Ghostty"),
+    isMac() ? selectByScript(APP, ttyOf(pid)) : raise(APP.bundle, env, "pick its tab in Ghostty"),
 };

@@ -27,5 +27,5 @@ export const iterm2: TerminalProgram = {
   // What comes before the colon is where the session was first opened.
   identify: (env) =>
     env.TERM_PROGRAM === "iTerm.app" ? (/:(\w[\w-]*)$/.exec(env.ITERM_SESSION_ID ?? "")?.[1] ?? "") : undefined,
-  focus: async ({ id, pid }) => selectByScript(APP, id || (await ttyOf(pid))),
+  focus: async ({ id, pid }) => selectByScript(APP, id || ttyOf(pid)),
 };

@@ -47,6 +47,6 @@ export const kitty: TerminalProgram = {
     const isFocused = ({ is_focused }: z.infer<typeof Focusable>): boolean => is_focused;
     const listing = Listing.parse(JSON.parse(await remote(env, "ls")));
     const window = listing.find(isFocused)?.tabs.find(isFocused)?.windows.find(isFocused);
-    return window?.id === Number(id) && (await idleSeconds(window.pid)) < LOOKING_SECONDS.focused;
+    return window?.id === Number(id) && idleSeconds(window.pid) < LOOKING_SECONDS.focused;
   },
 };

@@ -1,5 +1,4 @@
-import { pidExists } from "@fleet/hook-client/internal";
-import { lineage } from "../processes.js";
+import { pidExists, systemProcesses } from "@fleet/system";
 import { hasTerminal, isMissing, runInTerminal } from "../run.js";
 import {
   type Arrival,
@@ -28,7 +27,7 @@ async function placementsOf(socket: string, { id, pid, env }: Target & { id: str
     return "";
   });
   const rows = output.split("\n").map((row) => row.split(" "));
-  const above = lineage(pid).map((info) => String(info.pid));
+  const above = systemProcesses.lineage(pid).map((info) => String(info.pid));
   // A new server on the same socket gives the same ids to other panes.
   const server = Number(env.TMUX?.split(",").at(-2));
   const named = server > 0 && !pidExists(server) ? undefined : id;

@@ -63,8 +63,8 @@ async function attach(session: string, pane: string): Promise<void> {
  * zellij doesn't tell its clients' pids. A client is known by the session's name in its command, or else by the
  * variables that it handed down to the panes. Undefined unless exactly one fits.
  */
-async function clientOf(env: Variables): Promise<number | undefined> {
-  const clients = (await atTerminals("zellij")).filter(({ args }) => !args.includes("action"));
+function clientOf(env: Variables): number | undefined {
+  const clients = atTerminals("zellij").filter(({ args }) => !args.includes("action"));
   const named = clients.filter(({ args }) => args.includes(env.ZELLIJ_SESSION_NAME ?? ""));
   const known = named.length > 0 ? named : clients;
   if (known.length <= 1) return known[0]?.pid;
@@ -90,14 +90,14 @@ export const zellij: TerminalProgram = {
     }
     if (!(await selectPane(session, pane))) return nowhere("its zellij pane is floating or has gone");
     if (process.env.ZELLIJ_SESSION_NAME === session) return { reached: "pane" };
-    const client = await clientOf(env);
+    const client = clientOf(env);
     return throughClient(client ? await outer.focus(client) : undefined, `the zellij session ${session}`);
   },
 
   async isInView({ env, id }, outer) {
     if (!(await focusedPanes(env.ZELLIJ_SESSION_NAME ?? "")).includes(`terminal_${id}`)) return false;
-    const client = await clientOf(env);
+    const client = clientOf(env);
     if (!client) return undefined;
-    return (await idleSeconds(client)) < LOOKING_SECONDS.unknown && (await outer.isInView(client)) !== false;
+    return idleSeconds(client) < LOOKING_SECONDS.unknown && (await outer.isInView(client)) !== false;
   },
 };

@@ -1,4 +1,4 @@
-import { lineage } from "../processes.js";
+import { systemProcesses } from "@fleet/system";
 import { listPanes, tmux } from "./panes.js";
 
 export interface Client {
@@ -57,7 +57,7 @@ export interface TmuxCaller {
 /** Where in tmux this process runs. Ancestry decides, since an editor that was started in a pane keeps its variables. */
 export async function tmuxCaller(): Promise<TmuxCaller | undefined> {
   const [, socket, server, session] = /^(.+),(\d+),(-?\d+)$/.exec(process.env.TMUX ?? "") ?? [];
-  const above = socket ? lineage(process.pid).map(({ pid }) => pid) : [];
+  const above = socket ? systemProcesses.lineage(process.pid).map(({ pid }) => pid) : [];
   if (!socket || !above.includes(Number(server))) return undefined;
   const [panes, clients] = await Promise.all([listPanes(socket), listClients(socket)]);
   const paneId = panes.find(({ pid }) => above.includes(pid))?.id;

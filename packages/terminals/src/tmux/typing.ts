@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { readlinkSync } from "node:fs";
-import { hasProcFolder, unlessUnavailable } from "@fleet/hook-client/internal";
 import { FleetError } from "@fleet/protocol";
-import { lineage, ttyOf } from "../processes.js";
+import { systemProcesses } from "@fleet/system";
+import { ttyOf } from "../processes.js";
 import { succeeds } from "../run.js";
 import { tmux } from "./panes.js";
 import { DEADLINE_MS, type PaneView } from "./views.js";
@@ -18,8 +17,8 @@ const TYPED = "typed";
 
 /** Whether a process descends from the pane and reads the pane's own terminal, not that of a program in it. */
 export async function runsInPane(pid: number, view: PaneView): Promise<boolean> {
-  if (!lineage(pid).some((ancestor) => ancestor.pid === view.pid)) return false;
-  return view.tty === (hasProcFolder ? unlessUnavailable(() => readlinkSync(`/proc/${pid}/fd/0`)) : await ttyOf(pid));
+  if (!systemProcesses.lineage(pid).some((ancestor) => ancestor.pid === view.pid)) return false;
+  return view.tty === ttyOf(pid);
 }
 
 /**

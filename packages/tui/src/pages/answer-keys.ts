@@ -1,5 +1,5 @@
+import { AWAY_WORDS, SENT_WORDS, takesReply } from "@fleet/presentation";
 import { type Answer, FleetError, oneLine, type Session } from "@fleet/protocol";
-import { AWAY_WORDS, SENT_WORDS, takesReply } from "@fleet/protocol/internal";
 import { MAY_BE_HELD } from "../held-keys.js";
 import type { Press } from "../keys.js";
 import type { ShownRequest } from "../on-screen.js";

@@ -1,5 +1,6 @@
+import { nextRequest, requestHeading } from "@fleet/presentation";
 import type { Session } from "@fleet/protocol";
-import { nextRequest, type OpenRequest, requestHeading } from "@fleet/protocol/internal";
+import type { OpenRequest } from "@fleet/protocol/internal";
 import { identityOf } from "../on-screen.js";
 import { type App, type Area, type Page, when } from "../page.js";
 import { Scroller } from "../scroller.js";
@@ -9,7 +10,8 @@ import { reasonLines, requestLines } from "../text/request.js";
 import { paragraph } from "../text/wrap.js";
 import { firstRequest, stateLabel } from "../views/detail.js";
 import { answerKeys, awayKey, replyKey } from "./answer-keys.js";
-import { goKey, nextKeys, sessionKeys } from "./session-keys.js";
+import { goKey } from "./go-key.js";
+import { nextKeys, sessionKeys } from "./session-keys.js";
 
 const indented = (lines: readonly Line[]): Line[] => lines.map((line) => [gap(1), ...line]);
 

@@ -12,7 +12,8 @@ import { homeView } from "../views/home.js";
 import { GROUP_LOOKS } from "../views/rows.js";
 import { answerKeys, awayKey, replyKey } from "./answer-keys.js";
 import { fullPage } from "./full.js";
-import { goKey, nextKeys, sessionKeys } from "./session-keys.js";
+import { goKey } from "./go-key.js";
+import { nextKeys, sessionKeys } from "./session-keys.js";
 import { setupPage } from "./setup.js";
 
 /** Another program may wipe the hooks at any time. */

@@ -2,7 +2,7 @@ import type { Session } from "@fleet/protocol";
 import { messageOf } from "@fleet/protocol/internal";
 import type { App, Page } from "../page.js";
 import { bold, dim, gap, type Line, span } from "../text/line.js";
-import { goKey } from "./session-keys.js";
+import { goKey } from "./go-key.js";
 
 const REFRESH_MS = 1000;
 

@@ -1,5 +1,6 @@
+import { clockTime, colourOf, duration, plural, requestHeading } from "@fleet/presentation";
 import type { Evidence, Session, SessionDetail, ToolCall, Turn } from "@fleet/protocol";
-import { clockTime, colourOf, duration, type OpenRequest, plural, requestHeading } from "@fleet/protocol/internal";
+import type { OpenRequest } from "@fleet/protocol/internal";
 import { bold, cut, dim, gap, type Line, rule, type Span, span } from "./line.js";
 import { shortPath } from "./path.js";
 import { reasonLines, requestLines } from "./request.js";

@@ -1,4 +1,3 @@
-export { duration, plural } from "@fleet/protocol/internal";
 export { sessionReport } from "./history.js";
 export { bold, dim, type Line, span } from "./line.js";
 export { paint, paletteOf } from "./paint.js";

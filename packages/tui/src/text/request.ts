@@ -1,4 +1,3 @@
-import type { CheckedPath, FileEffect, Question } from "@fleet/protocol";
 import {
   CUT_SHORT,
   diffRows,
@@ -8,11 +7,11 @@ import {
   MARK,
   markLineFeeds,
   NO_FOLDER,
-  type OpenRequest,
   OUTSIDE,
   pathFrom,
-  revealHidden,
-} from "@fleet/protocol/internal";
+} from "@fleet/presentation";
+import type { CheckedPath, FileEffect, Question } from "@fleet/protocol";
+import { type OpenRequest, revealHidden } from "@fleet/protocol/internal";
 import { gap, type Line, lineWidth, type Style, span } from "./line.js";
 import { shortPath } from "./path.js";
 import { wrapLine } from "./wrap.js";

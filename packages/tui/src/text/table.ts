@@ -1,5 +1,5 @@
+import { ageOf, colourOf, duration } from "@fleet/presentation";
 import type { Session } from "@fleet/protocol";
-import { ageOf, colourOf, duration } from "@fleet/protocol/internal";
 import { cut, dim, fit, gap, joined, type Line, lineWidth, span } from "./line.js";
 import { headline } from "./wording.js";
 

@@ -1,5 +1,5 @@
+import { colourOf, glyphText, headlinePhrases } from "@fleet/presentation";
 import type { Session } from "@fleet/protocol";
-import { colourOf, glyphText, headlinePhrases } from "@fleet/protocol/internal";
 import { type Line, type Span, span } from "./line.js";
 
 export function glyph(session: Session, now: number): Span {

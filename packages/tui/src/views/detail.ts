@@ -1,13 +1,6 @@
+import { ageOf, colourOf, duration, nextRequest, plural, requestHeading } from "@fleet/presentation";
 import { oneLine, type Session, type SessionDetail } from "@fleet/protocol";
-import {
-  ageOf,
-  colourOf,
-  duration,
-  nextRequest,
-  type OpenRequest,
-  plural,
-  requestHeading,
-} from "@fleet/protocol/internal";
+import type { OpenRequest } from "@fleet/protocol/internal";
 import type { ShownRequest } from "../on-screen.js";
 import { callLine, setting, whereabouts } from "../text/history.js";
 import { bold, cut, dim, gap, type Line, rule, type Span, span, spread } from "../text/line.js";

@@ -1,5 +1,6 @@
+import { ageOf, colourOf, duration, GROUP_HEADINGS } from "@fleet/presentation";
 import { type Group, groupOf, type Session } from "@fleet/protocol";
-import { ageOf, colourOf, duration, GROUP_HEADINGS, GROUPS } from "@fleet/protocol/internal";
+import { GROUPS } from "@fleet/protocol/internal";
 import { type Colour, dim, fit, gap, headOf, type Line, rule, span, textWidth } from "../text/line.js";
 import { glyph, headline } from "../text/wording.js";
 

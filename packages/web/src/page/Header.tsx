@@ -1,5 +1,5 @@
+import { AWAY_WORDS, clockTime } from "@fleet/presentation";
 import { printable } from "@fleet/protocol";
-import { AWAY_WORDS, clockTime } from "@fleet/protocol/internal";
 import type { ReactNode } from "react";
 import { api } from "./api.js";
 import { clock, feed } from "./feed.js";

@@ -1,4 +1,3 @@
-import type { CheckedPath, FileEffect } from "@fleet/protocol";
 import {
   CUT_SHORT,
   diffRows,
@@ -8,11 +7,11 @@ import {
   MARK,
   markLineFeeds,
   NO_FOLDER,
-  type OpenRequest,
   OUTSIDE,
   pathFrom,
-  revealHidden,
-} from "@fleet/protocol/internal";
+} from "@fleet/presentation";
+import type { CheckedPath, FileEffect } from "@fleet/protocol";
+import { type OpenRequest, revealHidden } from "@fleet/protocol/internal";
 import type { ReactNode } from "react";
 
 const DIFF_CLASSES = new Map([

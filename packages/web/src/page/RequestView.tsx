@@ -1,5 +1,6 @@
+import { nextRequest, requestHeading } from "@fleet/presentation";
 import { type Answer, printable, type Session } from "@fleet/protocol";
-import { nextRequest, type OpenRequest, requestHeading } from "@fleet/protocol/internal";
+import type { OpenRequest } from "@fleet/protocol/internal";
 import { type ReactNode, useRef, useState } from "react";
 import { AnswerButtons } from "./AnswerButtons.js";
 import { api } from "./api.js";

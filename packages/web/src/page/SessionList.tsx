@@ -1,5 +1,6 @@
+import { GROUP_HEADINGS, nextRequest } from "@fleet/presentation";
 import { type Group, groupOf, type Session, sortSessions } from "@fleet/protocol";
-import { GROUP_HEADINGS, GROUPS, nextRequest, type OpenRequest } from "@fleet/protocol/internal";
+import { GROUPS, type OpenRequest } from "@fleet/protocol/internal";
 import type { ReactNode } from "react";
 import { RequestView } from "./RequestView.js";
 import { linkTo } from "./route.js";

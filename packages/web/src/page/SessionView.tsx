@@ -1,5 +1,5 @@
+import { takesReply } from "@fleet/presentation";
 import { printable, type Session } from "@fleet/protocol";
-import { takesReply } from "@fleet/protocol/internal";
 import { type ReactNode, useState } from "react";
 import { api } from "./api.js";
 import { useInReach } from "./feed.js";

@@ -1,5 +1,5 @@
+import { ageOf, colourOf, duration, glyphText, headlinePhrases } from "@fleet/presentation";
 import { printable, type Session } from "@fleet/protocol";
-import { ageOf, colourOf, duration, glyphText, headlinePhrases } from "@fleet/protocol/internal";
 import type { ReactNode } from "react";
 import { clock } from "./feed.js";
 

@@ -1,5 +1,5 @@
+import { clockTime, duration, plural } from "@fleet/presentation";
 import { printable, type Turn } from "@fleet/protocol";
-import { clockTime, duration, plural } from "@fleet/protocol/internal";
 import type { ReactNode } from "react";
 import { clock } from "./feed.js";
 

@@ -1,4 +1,6 @@
+import { applyUpdate } from "@fleet/presentation";
 import type { Session, Update } from "@fleet/protocol";
+import { createParser } from "eventsource-parser";
 import { api, Refusal } from "./api.js";
 import { createStore } from "./store.js";
 import { deviceToken, takeTokenFromLink } from "./token.js";
@@ -33,28 +35,23 @@ function take(message: Message): void {
   if (message.type === "heartbeat") {
     skew = message.now - Date.now();
     clock.set(message.now);
-  } else if (message.type === "snapshot") {
-    retryMs = RETRY_MS.first;
-    const sessions = new Map(message.sessions.map((session) => [session.id, session]));
-    change({ link: "live", sessions, isAway: message.away });
-  } else if (message.type === "session") {
-    change({ sessions: new Map(feed.get().sessions).set(message.session.id, message.session) });
-  } else if (message.type === "removed") {
-    const sessions = new Map(feed.get().sessions);
-    sessions.delete(message.session);
-    change({ sessions });
+    return;
   }
+  const { sessions, isAway, link } = feed.get();
+  // A copy, since React sees a change only in a new value.
+  const view = { sessions: new Map(sessions), isAway };
+  applyUpdate(view, message);
+  if (message.type === "snapshot") retryMs = RETRY_MS.first;
+  change({ ...view, link: message.type === "snapshot" ? "live" : link });
 }
 
 // EventSource can't send a header, and the token must stay out of addresses.
 async function read(signal: AbortSignal): Promise<void> {
   const reader = (await api.stream(signal)).body?.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
+  const parser = createParser({ onEvent: ({ data }) => take(JSON.parse(data)) });
   for (let chunk = await reader?.read(); chunk?.done === false && !signal.aborted; chunk = await reader?.read()) {
     heardAt = Date.now();
-    const lines = (rest + chunk.value).split("\n");
-    rest = lines.pop() ?? "";
-    for (const line of lines) if (line.startsWith("data:")) take(JSON.parse(line.slice("data:".length)));
+    parser.feed(chunk.value);
   }
 }
 

@@ -1,7 +1,7 @@
-import type { FleetPaths } from "@fleet/hook-client";
-import { countSkipped } from "@fleet/hook-client/internal";
+import { countSkipped } from "@fleet/journal";
 import { Answer, FleetError, type WebFile } from "@fleet/protocol";
 import { HostName, messageOf } from "@fleet/protocol/internal";
+import type { FleetPaths } from "@fleet/system";
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { streamSSE } from "hono/streaming";

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
-import type { FleetPaths } from "@fleet/hook-client";
-import { recentEntries } from "@fleet/hook-client/internal";
+import { recentEntries } from "@fleet/journal";
 import { type Connection, connectToObserver, follow } from "@fleet/observer-core/client";
+import { applyUpdate } from "@fleet/presentation";
 import {
   type EventPage,
   FleetError,
@@ -10,6 +10,7 @@ import {
   sortSessions,
   type Update,
 } from "@fleet/protocol";
+import type { FleetPaths } from "@fleet/system";
 
 const KEPT_EVENTS = 5000;
 const PAGE_EVENTS = 500;
@@ -66,23 +67,16 @@ export class Hub extends EventEmitter<{ event: []; session: [id: string]; all: [
   }
 
   #take(update: Update): void {
+    applyUpdate(this, update);
     if (update.type === "event" && update.entry.seq > this.seq) {
       if (update.entry.seq > this.seq + 1) this.#readJournalTo(update.entry.seq - 1);
       if (this.#events.push(update.entry) > 2 * KEPT_EVENTS) this.#events = this.#events.slice(-KEPT_EVENTS);
       this.seq = update.entry.seq;
       this.emit("event");
-    } else if (update.type === "session") {
-      this.sessions.set(update.session.id, update.session);
-      this.emit("session", update.session.id);
-    } else if (update.type === "removed") {
-      this.sessions.delete(update.session);
-      this.emit("session", update.session);
-    } else if (update.type === "away") {
-      this.isAway = update.on;
-      this.emit("all");
-    } else if (update.type === "snapshot") {
-      this.sessions = new Map(update.sessions.map((session) => [session.id, session]));
-      this.isAway = update.away;
+    } else if (update.type === "session") this.emit("session", update.session.id);
+    else if (update.type === "removed") this.emit("session", update.session);
+    else if (update.type === "away") this.emit("all");
+    else if (update.type === "snapshot") {
       if (update.seq !== this.seq) this.#readJournalTo(update.seq);
       this.emit("all");
     }

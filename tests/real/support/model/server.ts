@@ -11,7 +11,7 @@ import { type Hold, type Step, say } from "./steps.js";
 
 const APIS: Api<unknown>[] = [messages, responses, chatCompletions, generateContent];
 
-export interface ModelRequest {
+interface ModelRequest {
   path: string;
   /** By `performance.now()`. */
   at: number;

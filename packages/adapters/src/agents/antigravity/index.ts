@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import type { Place, ProcessRole } from "../../adapter.js";
-import { defineAdapter } from "../../define-adapter.js";
-import { hasFlag } from "../../flags.js";
-import { argumentsOf } from "../../programs.js";
+import type { Adapter, ProcessRole } from "../../adapter.js";
+import { argumentsOf, hasFlag } from "../../helpers/index.js";
+import type { Place } from "../../place.js";
 import { normalize, summarize } from "./normalize.js";
 
 // Another agent makes the folder above this one too, so that one doesn't show that Antigravity is installed.
@@ -13,7 +12,7 @@ function processRole(argv: readonly string[]): ProcessRole | undefined {
   return args && (hasFlag(args, "-p", "--print") ? "headless" : "agent");
 }
 
-export default defineAdapter({
+const adapter: Adapter = {
   apiVersion: 1,
   name: "antigravity",
   label: "Antigravity",
@@ -33,4 +32,6 @@ export default defineAdapter({
   normalize,
   summarize,
   processRole,
-});
+};
+
+export default adapter;

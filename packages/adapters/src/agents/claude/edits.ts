@@ -1,5 +1,5 @@
 import type { FileChange } from "@fleet/protocol";
-import { type EditedText, Replacement, replaceIn, withLineFeeds } from "../../file-changes.js";
+import { type EditedText, Replacement, replaceIn, withLineFeeds } from "../../helpers/index.js";
 import { applyCellEdit, CellEdit } from "./notebooks.js";
 
 const straightened = (text: string): string => text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');

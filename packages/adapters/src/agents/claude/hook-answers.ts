@@ -1,5 +1,6 @@
 import type { Mode } from "@fleet/protocol";
-import { type HookAnswers, permissionOutput } from "../../answers.js";
+import type { HookAnswers } from "../../answers.js";
+import { permissionOutput } from "../../helpers/index.js";
 import type { Json } from "../../hook-setup.js";
 
 const ASKING: Mode = { id: "default", label: "manually approve edits", asks: true };

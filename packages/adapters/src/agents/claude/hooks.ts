@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import * as z from "zod";
-import type { Place } from "../../adapter.js";
-import { type HookSetup, REQUEST_TIMEOUT_SECONDS } from "../../hook-setup.js";
+import { REQUEST_TIMEOUT_SECONDS } from "../../helpers/index.js";
+import type { HookSetup } from "../../hook-setup.js";
+import type { Place } from "../../place.js";
 
 export const folder = ({ home, env }: Place): string => env.CLAUDE_CONFIG_DIR || join(home, ".claude");
 

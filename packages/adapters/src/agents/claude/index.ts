@@ -1,4 +1,4 @@
-import { defineAdapter } from "../../define-adapter.js";
+import type { Adapter } from "../../adapter.js";
 import { applyEdit } from "./edits.js";
 import { hook } from "./hook-answers.js";
 import { folder, hooks } from "./hooks.js";
@@ -10,10 +10,11 @@ import { describe, summarize } from "./tools.js";
 import { transcript } from "./transcript.js";
 import { reply } from "./typing.js";
 
-export default defineAdapter({
+const adapter: Adapter = {
   apiVersion: 1,
   name: "claude",
   label: "Claude Code",
+  isDefault: true,
   program: "claude",
   variables: ["CLAUDE_CONFIG_DIR", "CLAUDE_CODE_ENTRYPOINT"],
   folder,
@@ -27,4 +28,6 @@ export default defineAdapter({
   answers: { hook, reply },
   launch,
   evidence: { status, transcript },
-});
+};
+
+export default adapter;

@@ -1,8 +1,8 @@
 import { FleetError } from "@fleet/protocol";
-import { parseJson } from "@fleet/protocol/internal";
 import * as z from "zod";
-import { hasFlag, takeOption } from "../../flags.js";
+import { parseJson, takeOption } from "../../helpers/index.js";
 import type { Launcher, LaunchInput } from "../../launch.js";
+import { isHeadless } from "./process.js";
 
 const SETTINGS_FILE = "settings.json";
 /** Without a token, Claude Code sends the user's login to whatever URL it has. */
@@ -70,5 +70,5 @@ export const launch: Launcher = {
       files: { [SETTINGS_FILE]: JSON.stringify({ ...theirs, apiKeyHelper: "", env }) },
     };
   },
-  isHeadless: (args) => hasFlag(args, "-p", "--print"),
+  isHeadless,
 };

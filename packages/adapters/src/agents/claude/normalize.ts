@@ -1,10 +1,7 @@
 import type { EventInput } from "@fleet/protocol";
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
-import { failureReason } from "../../failures.js";
-import { joinLines } from "../../input-text.js";
-import { formFields, text } from "../../tool-calls.js";
+import { failureReason, formFields, joinLines, lenient, text } from "../../helpers/index.js";
 import { requestKind } from "./tools.js";
 
 const Payload = z.object({

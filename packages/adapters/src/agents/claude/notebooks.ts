@@ -1,8 +1,13 @@
 import type { RequestDetail } from "@fleet/protocol";
-import { parseJson } from "@fleet/protocol/internal";
 import * as z from "zod";
-import { addedLines, describeChanges, type EditedText } from "../../file-changes.js";
-import { inputAsText, joinLines } from "../../input-text.js";
+import {
+  addedLines,
+  describeChanges,
+  type EditedText,
+  inputAsText,
+  joinLines,
+  parseJson,
+} from "../../helpers/index.js";
 
 export const CellEdit = z.object({
   cell_id: z.string().optional(),

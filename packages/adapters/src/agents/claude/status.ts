@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
 import type { Sighting, StatusSource } from "../../evidence.js";
-import { text } from "../../tool-calls.js";
+import { text } from "../../helpers/index.js";
 import { folder } from "./hooks.js";
 
 const StatusFile = z.object({

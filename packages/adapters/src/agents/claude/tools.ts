@@ -1,9 +1,18 @@
 import type { RequestDetail, RequestKind } from "@fleet/protocol";
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
-import { describeChanges, describeFileTool, reading } from "../../file-changes.js";
-import { inputAsText, joinLines } from "../../input-text.js";
-import { describeCommand, describeMcpTool, describeQuestions, headline, summarizeCall } from "../../tool-calls.js";
+import {
+  describeChanges,
+  describeCommand,
+  describeFileTool,
+  describeMcpTool,
+  describeQuestions,
+  headline,
+  inputAsText,
+  joinLines,
+  lenient,
+  reading,
+  summarizeCall,
+} from "../../helpers/index.js";
 import { describeCellEdit } from "./notebooks.js";
 
 type Detail = Partial<RequestDetail> | undefined;

@@ -1,5 +1,5 @@
 import type { InputBox, Replies, Screen } from "../../answers.js";
-import { ruledInput } from "../../screens.js";
+import { ruledInput } from "../../helpers/index.js";
 
 /** A dialog that opens over a draft leaves the input box in place, and says this just above it. */
 const DIALOG_WAITS = /^ *Send or clear your message to answer/;

@@ -1,4 +1,5 @@
-import { type HookAnswers, permissionOutput } from "../../answers.js";
+import type { HookAnswers } from "../../answers.js";
+import { permissionOutput } from "../../helpers/index.js";
 
 export const hook: HookAnswers = {
   hidesPrompt: () => true,

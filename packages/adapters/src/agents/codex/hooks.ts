@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import type { Place } from "../../adapter.js";
-import { type HookSetup, REQUEST_TIMEOUT_SECONDS } from "../../hook-setup.js";
+import { REQUEST_TIMEOUT_SECONDS } from "../../helpers/index.js";
+import type { HookSetup } from "../../hook-setup.js";
+import type { Place } from "../../place.js";
 import { QUESTION_TOOL } from "./tools.js";
 import { userSteps } from "./trust.js";
 

@@ -1,5 +1,5 @@
-import { defineAdapter } from "../../define-adapter.js";
-import { applyPatchSection } from "../../patch-format.js";
+import type { Adapter } from "../../adapter.js";
+import { applyPatchSection } from "../../helpers/index.js";
 import { hook } from "./hook-answers.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
@@ -11,7 +11,7 @@ import { describe, summarize } from "./tools.js";
 import { transcript } from "./transcript.js";
 import { keys, reply } from "./typing.js";
 
-export default defineAdapter({
+const adapter: Adapter = {
   apiVersion: 1,
   name: "codex",
   label: "Codex",
@@ -27,4 +27,6 @@ export default defineAdapter({
   answers: { hook, keys, reply },
   launch,
   evidence: { status, transcript, pane, spawnsCommands: true },
-});
+};
+
+export default adapter;

@@ -1,5 +1,6 @@
-import { hasFlag, optionsIn, takeOption } from "../../flags.js";
+import { hasFlag, takeOption } from "../../helpers/index.js";
 import type { Launcher } from "../../launch.js";
+import { isHeadless } from "./process.js";
 
 const PROVIDER = "fleet-profile";
 const KEY_VARIABLE = "FLEET_API_KEY";
@@ -40,5 +41,7 @@ export const launch: Launcher = {
       unset: [KEY_VARIABLE, "CODEX_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL"],
     };
   },
-  isHeadless: (args) => optionsIn(args).some((word) => ["exec", "e", "review"].includes(word)),
+  isHeadless,
+  // Such a setting takes the name of a variable, not its value.
+  plainSettings: /env_key$/,
 };

@@ -1,8 +1,7 @@
 import type { EventInput } from "@fleet/protocol";
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
-import { text } from "../../tool-calls.js";
+import { lenient, text } from "../../helpers/index.js";
 import { PATCH_TOOL, QUESTION_TOOL } from "./tools.js";
 
 const Payload = z.object({

@@ -1,5 +1,5 @@
 import type { ProcessRole } from "../../adapter.js";
-import { nativeArgumentsOf } from "../../programs.js";
+import { nativeArgumentsOf, optionsIn } from "../../helpers/index.js";
 
 const OTHER_COMMANDS = [
   "login",
@@ -14,9 +14,12 @@ const OTHER_COMMANDS = [
   "completion",
 ];
 
+export const isHeadless = (args: readonly string[]): boolean =>
+  optionsIn(args).some((word) => ["exec", "e", "review"].includes(word));
+
 export function processRole(argv: readonly string[]): ProcessRole | undefined {
   const args = nativeArgumentsOf("codex", argv);
   if (!args || OTHER_COMMANDS.includes(args[0] ?? "")) return undefined;
   if (args.includes("app-server")) return "shared";
-  return args.includes("exec") || args[0] === "e" ? "headless" : "agent";
+  return isHeadless(args) ? "headless" : "agent";
 }

@@ -1,9 +1,14 @@
 import type { RequestDetail } from "@fleet/protocol";
-import { summaryLine } from "@fleet/protocol/internal";
 import * as z from "zod";
-import { describeChanges } from "../../file-changes.js";
-import { patchChanges } from "../../patch-format.js";
-import { describeCommand, describeMcpTool, describeQuestions, summarizeCall } from "../../tool-calls.js";
+import {
+  describeChanges,
+  describeCommand,
+  describeMcpTool,
+  describeQuestions,
+  patchChanges,
+  summarizeCall,
+  summaryLine,
+} from "../../helpers/index.js";
 
 export const QUESTION_TOOL = "request_user_input";
 export const PATCH_TOOL = "apply_patch";

@@ -1,5 +1,5 @@
 import type { CommandDialog, InputBox, KeyAnswers, Replies, Screen } from "../../answers.js";
-import { rowAbove, ruledInput, span } from "../../screens.js";
+import { rowAbove, ruledInput, span } from "../../helpers/index.js";
 
 const HEADING = "  Would you like to run the following command?";
 const KEYS = /^ {2}Press enter to confirm or esc to cancel/;

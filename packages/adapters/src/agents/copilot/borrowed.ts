@@ -1,7 +1,6 @@
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
-import { isoTime } from "../../tool-calls.js";
+import { isoTime, lenient } from "../../helpers/index.js";
 
 // Copilot runs another agent's hooks in a repository's settings, and gives most of them that agent's names for things.
 const EVENTS = new Map([

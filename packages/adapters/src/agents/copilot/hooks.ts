@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
-import type { Place } from "../../adapter.js";
 import type { HookSetup, InstalledHooks, UserStep } from "../../hook-setup.js";
+import type { Place } from "../../place.js";
 import { DIALOG_TOOLS } from "./tools.js";
 
 export const folder = ({ home, env }: Place): string => env.COPILOT_HOME || join(home, ".copilot");

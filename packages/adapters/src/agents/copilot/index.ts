@@ -1,5 +1,5 @@
-import { applyReplacementOrPatch } from "../../apply-edit.js";
-import { defineAdapter } from "../../define-adapter.js";
+import type { Adapter } from "../../adapter.js";
+import { applyReplacementOrPatch } from "../../helpers/index.js";
 import { recognizes } from "./borrowed.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
@@ -10,7 +10,7 @@ import { describe, summarize } from "./tools.js";
 import { transcript } from "./transcript.js";
 import { keys, reply } from "./typing.js";
 
-export default defineAdapter({
+const adapter: Adapter = {
   apiVersion: 1,
   name: "copilot",
   label: "Copilot",
@@ -28,4 +28,6 @@ export default defineAdapter({
   answers: { keys, reply },
   launch,
   evidence: { status, transcript },
-});
+};
+
+export default adapter;

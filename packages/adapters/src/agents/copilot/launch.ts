@@ -1,5 +1,6 @@
-import { hasFlag } from "../../flags.js";
+import { hasFlag } from "../../helpers/index.js";
 import type { Launcher } from "../../launch.js";
+import { isHeadless } from "./process.js";
 
 export const launch: Launcher = {
   recipe({ key, yolo, variables, env, args, ...input }) {
@@ -25,5 +26,5 @@ export const launch: Launcher = {
       ],
     };
   },
-  isHeadless: (args) => hasFlag(args, "-p", "--prompt"),
+  isHeadless,
 };

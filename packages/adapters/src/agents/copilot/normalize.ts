@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { EventInput } from "@fleet/protocol";
-import { lenient, parseJson } from "@fleet/protocol/internal";
 import * as z from "zod";
-import type { HookInput, Place } from "../../adapter.js";
-import { text, wholeCall } from "../../tool-calls.js";
+import type { HookInput } from "../../adapter.js";
+import { lenient, parseJson, text, wholeCall } from "../../helpers/index.js";
+import type { Place } from "../../place.js";
 import { inOwnTerms } from "./borrowed.js";
 import { folder } from "./hooks.js";
 import { DIALOG_TOOLS, describe } from "./tools.js";

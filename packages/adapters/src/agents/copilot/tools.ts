@@ -1,10 +1,20 @@
 import type { RequestDetail, RequestKind } from "@fleet/protocol";
-import { summaryLine } from "@fleet/protocol/internal";
 import * as z from "zod";
-import { describeChanges, reading, replacing, writing } from "../../file-changes.js";
-import { inputAsText, joinLines } from "../../input-text.js";
-import { patchChanges } from "../../patch-format.js";
-import { describeCommand, formFields, headline, summarizeCall, text } from "../../tool-calls.js";
+import {
+  describeChanges,
+  describeCommand,
+  formFields,
+  headline,
+  inputAsText,
+  joinLines,
+  patchChanges,
+  reading,
+  replacing,
+  summarizeCall,
+  summaryLine,
+  text,
+  writing,
+} from "../../helpers/index.js";
 
 const NAMES = new Map([
   ["bash", "Bash"],

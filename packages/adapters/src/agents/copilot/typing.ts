@@ -1,5 +1,5 @@
 import type { CommandDialog, KeyAnswers, Replies, Screen } from "../../answers.js";
-import { rowAbove, ruledInput, span } from "../../screens.js";
+import { rowAbove, ruledInput, span } from "../../helpers/index.js";
 
 const QUESTION = "Do you want to run this command?";
 const ALLOW_ONCE = /^[❯ ] (\d)\. Yes$/;

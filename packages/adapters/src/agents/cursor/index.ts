@@ -1,9 +1,7 @@
 import { join } from "node:path";
-import type { Place, ProcessRole } from "../../adapter.js";
-import { defineAdapter } from "../../define-adapter.js";
-import { hasFlag } from "../../flags.js";
-import { argumentsOf } from "../../programs.js";
-import { summarizeCall } from "../../tool-calls.js";
+import type { Adapter, ProcessRole } from "../../adapter.js";
+import { argumentsOf, hasFlag, summarizeCall } from "../../helpers/index.js";
+import type { Place } from "../../place.js";
 import { normalize, recognizes } from "./normalize.js";
 
 const folder = ({ home }: Place): string => join(home, ".cursor");
@@ -19,7 +17,7 @@ function processRole(argv: readonly string[]): ProcessRole | undefined {
   return hasFlag(args, "-p", "--print") ? "headless" : "agent";
 }
 
-export default defineAdapter({
+const adapter: Adapter = {
   apiVersion: 1,
   name: "cursor",
   label: "Cursor",
@@ -45,4 +43,6 @@ export default defineAdapter({
   recognizes,
   summarize: (toolName, input) => summarizeCall(toolName === "Shell" ? "Bash" : toolName, input),
   processRole,
-});
+};
+
+export default adapter;

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
-import type { Place } from "../../adapter.js";
+import { lenient } from "../../helpers/index.js";
 import type { HookSetup, InstalledHooks, UserStep } from "../../hook-setup.js";
+import type { Place } from "../../place.js";
 import { QUESTION_TOOL } from "./tools.js";
 
 export const folder = ({ home, env }: Place): string => join(env.GEMINI_CLI_HOME || home, ".gemini");

@@ -1,5 +1,5 @@
-import { defineAdapter } from "../../define-adapter.js";
-import { applyReplacement } from "../../file-changes.js";
+import type { Adapter } from "../../adapter.js";
+import { applyReplacement } from "../../helpers/index.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
 import { normalize } from "./normalize.js";
@@ -8,7 +8,7 @@ import { processRole } from "./process.js";
 import { describe, summarize } from "./tools.js";
 import { transcript } from "./transcript.js";
 
-export default defineAdapter({
+const adapter: Adapter = {
   apiVersion: 1,
   name: "gemini",
   label: "Gemini CLI",
@@ -24,4 +24,6 @@ export default defineAdapter({
   relaunchVariable: "GEMINI_CLI_NO_RELAUNCH",
   launch,
   evidence: { transcript, pane, spawnsCommands: true },
-});
+};
+
+export default adapter;

@@ -1,6 +1,6 @@
 import { FleetError } from "@fleet/protocol";
 import * as z from "zod";
-import { hasFlag } from "../../flags.js";
+import { hasFlag } from "../../helpers/index.js";
 import type { Launcher, LaunchInput } from "../../launch.js";
 import { hooks } from "./hooks.js";
 import { isHeadless } from "./process.js";

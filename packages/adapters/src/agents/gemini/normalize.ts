@@ -1,10 +1,8 @@
 import { basename, join } from "node:path";
 import type { EventInput, RequestDetail } from "@fleet/protocol";
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
-import { joinLines } from "../../input-text.js";
-import { describeMcpCall, isoTime, text, wholeCall } from "../../tool-calls.js";
+import { describeMcpCall, isoTime, joinLines, lenient, text, wholeCall } from "../../helpers/index.js";
 import { describe, QUESTION_TOOL, SHELL_TOOL } from "./tools.js";
 
 const NO_ANSWER = "[no response text]";

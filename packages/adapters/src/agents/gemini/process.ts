@@ -1,6 +1,5 @@
 import type { ProcessRole } from "../../adapter.js";
-import { hasFlag } from "../../flags.js";
-import { argumentsOf } from "../../programs.js";
+import { argumentsOf, hasFlag } from "../../helpers/index.js";
 
 const OTHER_COMMANDS = ["mcp", "extensions", "extension", "skills", "skill", "hooks", "hook", "gemma"];
 

@@ -1,8 +1,12 @@
 import type { RequestDetail } from "@fleet/protocol";
-import { summaryLine } from "@fleet/protocol/internal";
 import * as z from "zod";
-import { describeFileTool } from "../../file-changes.js";
-import { describeCommand, describeQuestions, summarizeCall } from "../../tool-calls.js";
+import {
+  describeCommand,
+  describeFileTool,
+  describeQuestions,
+  summarizeCall,
+  summaryLine,
+} from "../../helpers/index.js";
 
 export const SHELL_TOOL = "run_shell_command";
 export const QUESTION_TOOL = "ask_user";

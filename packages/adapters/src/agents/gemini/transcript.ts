@@ -1,9 +1,7 @@
 import type { EventInput } from "@fleet/protocol";
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { TranscriptSource } from "../../evidence.js";
-import { failureReason } from "../../failures.js";
-import { isoTime, text } from "../../tool-calls.js";
+import { failureReason, isoTime, lenient, text } from "../../helpers/index.js";
 
 const Message = z.object({
   type: z.string(),

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Place } from "../../adapter.js";
 import type { HookSetup } from "../../hook-setup.js";
+import type { Place } from "../../place.js";
 import { QUESTION_TOOL } from "./tools.js";
 
 export const folder = ({ home, env }: Place): string => env.GROK_HOME || join(home, ".grok");

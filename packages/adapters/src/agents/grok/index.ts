@@ -1,5 +1,5 @@
-import { defineAdapter } from "../../define-adapter.js";
-import { applyReplacement } from "../../file-changes.js";
+import type { Adapter } from "../../adapter.js";
+import { applyReplacement } from "../../helpers/index.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
 import { normalize, recognizes } from "./normalize.js";
@@ -9,7 +9,7 @@ import { describe, summarize } from "./tools.js";
 import { transcript } from "./transcript.js";
 
 // No `answers`: a hook can't approve, and Enter in its prompt turns all later prompts off.
-export default defineAdapter({
+const adapter: Adapter = {
   apiVersion: 1,
   name: "grok",
   label: "Grok",
@@ -25,4 +25,6 @@ export default defineAdapter({
   processRole,
   launch,
   evidence: { transcript, sharedLog },
-});
+};
+
+export default adapter;

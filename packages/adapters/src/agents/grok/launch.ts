@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { hasFlag } from "../../flags.js";
+import { hasFlag } from "../../helpers/index.js";
 import type { Launcher } from "../../launch.js";
 import { isHeadless } from "./process.js";
 

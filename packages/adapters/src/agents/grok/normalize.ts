@@ -1,10 +1,8 @@
 import { dirname, join } from "node:path";
 import type { EventInput } from "@fleet/protocol";
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
-import { failureReason } from "../../failures.js";
-import { isoTime, text, wholeCall } from "../../tool-calls.js";
+import { failureReason, isoTime, lenient, text, wholeCall } from "../../helpers/index.js";
 import { describe, QUESTION_TOOL } from "./tools.js";
 
 const Payload = z.object({

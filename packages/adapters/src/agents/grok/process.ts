@@ -1,6 +1,5 @@
 import type { ProcessRole } from "../../adapter.js";
-import { hasFlag } from "../../flags.js";
-import { nativeArgumentsOf } from "../../programs.js";
+import { hasFlag, nativeArgumentsOf } from "../../helpers/index.js";
 
 const OTHER_COMMANDS =
   /^(agent|clone|completions|doctor|du|export|help|inspect|leader|login|logout|mcp|memory|models|plugin|sessions|setup|trace|update|usage|version|worktree|wrap)$/;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
 import type { SharedLogSource } from "../../evidence.js";
-import { isoTime } from "../../tool-calls.js";
+import { isoTime } from "../../helpers/index.js";
 import { folder } from "./hooks.js";
 
 const Rewind = z.object({

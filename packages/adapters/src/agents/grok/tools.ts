@@ -1,7 +1,14 @@
 import type { RequestDetail } from "@fleet/protocol";
 import * as z from "zod";
-import { describeChanges, describeFileTool, reading } from "../../file-changes.js";
-import { describeCommand, describeMcpCall, describeQuestions, summarizeCall } from "../../tool-calls.js";
+import {
+  describeChanges,
+  describeCommand,
+  describeFileTool,
+  describeMcpCall,
+  describeQuestions,
+  reading,
+  summarizeCall,
+} from "../../helpers/index.js";
 
 export const QUESTION_TOOL = "ask_user_question";
 

@@ -1,8 +1,7 @@
 import type { EventInput } from "@fleet/protocol";
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { TranscriptSource } from "../../evidence.js";
-import { isoTime, text } from "../../tool-calls.js";
+import { isoTime, lenient, text } from "../../helpers/index.js";
 
 /** A call that a rule allows is logged like one that the user allows, but takes less time than this. */
 const FASTEST_ANSWER_MS = 25;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Place } from "../../adapter.js";
 import type { ExtensionSetup } from "../../extension.js";
+import type { Place } from "../../place.js";
 
 export const folder = ({ home, env }: Place): string => join(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode");
 

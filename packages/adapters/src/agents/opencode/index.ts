@@ -1,5 +1,5 @@
-import { applyReplacementOrPatch } from "../../apply-edit.js";
-import { defineAdapter } from "../../define-adapter.js";
+import type { Adapter } from "../../adapter.js";
+import { applyReplacementOrPatch } from "../../helpers/index.js";
 import { folder, hooks } from "./extension.js";
 import { hook } from "./hook-answers.js";
 import { launch } from "./launch.js";
@@ -8,7 +8,7 @@ import { pane } from "./pane.js";
 import { processRole } from "./process.js";
 import { describe, summarize } from "./tools.js";
 
-export default defineAdapter({
+const adapter: Adapter = {
   apiVersion: 1,
   name: "opencode",
   label: "OpenCode",
@@ -24,4 +24,6 @@ export default defineAdapter({
   launch,
   evidence: { pane },
   answers: { hook },
-});
+};
+
+export default adapter;

@@ -1,8 +1,14 @@
 import { FleetError } from "@fleet/protocol";
-import { parseJson } from "@fleet/protocol/internal";
 import * as z from "zod";
-import { endpointOf, KEY_VARIABLE, PROFILE_PROVIDER } from "../../endpoint.js";
-import { hasFlag, optionsIn, takeOption } from "../../flags.js";
+import {
+  endpointOf,
+  hasFlag,
+  KEY_VARIABLE,
+  optionsIn,
+  PROFILE_PROVIDER,
+  parseJson,
+  takeOption,
+} from "../../helpers/index.js";
 import type { Launcher, LaunchInput } from "../../launch.js";
 import { isHeadless } from "./process.js";
 

@@ -1,9 +1,7 @@
 import type { EventInput } from "@fleet/protocol";
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
-import { failureReason } from "../../failures.js";
-import { text } from "../../tool-calls.js";
+import { failureReason, lenient, text } from "../../helpers/index.js";
 import { describePermission } from "./permissions.js";
 
 const flag = lenient(z.boolean());

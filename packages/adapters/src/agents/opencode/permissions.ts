@@ -1,10 +1,17 @@
 import type { RequestDetail } from "@fleet/protocol";
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
-import { describeChanges, reading, replacing, writing } from "../../file-changes.js";
-import { inputAsText, joinLines } from "../../input-text.js";
-import { patchChanges } from "../../patch-format.js";
-import { describeCommand, text } from "../../tool-calls.js";
+import {
+  describeChanges,
+  describeCommand,
+  inputAsText,
+  joinLines,
+  lenient,
+  patchChanges,
+  reading,
+  replacing,
+  text,
+  writing,
+} from "../../helpers/index.js";
 import { describe } from "./tools.js";
 
 type Detail = Partial<RequestDetail> | undefined;

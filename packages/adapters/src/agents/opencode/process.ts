@@ -1,6 +1,5 @@
 import type { ProcessRole } from "../../adapter.js";
-import { optionsIn } from "../../flags.js";
-import { nativeArgumentsOf } from "../../programs.js";
+import { nativeArgumentsOf, optionsIn } from "../../helpers/index.js";
 
 const SERVERS = ["serve", "web", "acp"];
 // `attach` is only a screen: its sessions run in a server.

@@ -1,8 +1,6 @@
 import type { RequestDetail } from "@fleet/protocol";
-import { lenient, summaryLine } from "@fleet/protocol/internal";
 import * as z from "zod";
-import { inputAsText } from "../../input-text.js";
-import { describeQuestions, summarizeCall, text } from "../../tool-calls.js";
+import { describeQuestions, inputAsText, lenient, summarizeCall, summaryLine, text } from "../../helpers/index.js";
 
 const NAMES = new Map([
   ["bash", "Bash"],

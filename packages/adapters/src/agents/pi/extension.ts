@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Place } from "../../adapter.js";
 import type { ExtensionSetup } from "../../extension.js";
+import type { Place } from "../../place.js";
 
 export const folder = ({ home, env }: Place): string =>
   env.PI_CODING_AGENT_DIR?.replace(/^~(?=\/|$)/, () => home) || join(home, ".pi", "agent");

@@ -1,10 +1,10 @@
-import { defineAdapter } from "../../define-adapter.js";
+import type { Adapter } from "../../adapter.js";
 import { folder, hooks } from "./extension.js";
 import { launch } from "./launch.js";
 import { normalize, summarize } from "./normalize.js";
 import { processRole } from "./process.js";
 
-export default defineAdapter({
+const adapter: Adapter = {
   apiVersion: 1,
   name: "pi",
   label: "Pi",
@@ -16,4 +16,6 @@ export default defineAdapter({
   summarize,
   processRole,
   launch,
-});
+};
+
+export default adapter;

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { endpointOf, KEY_VARIABLE, PROFILE_PROVIDER } from "../../endpoint.js";
-import { hasFlag, takeOption } from "../../flags.js";
+import { endpointOf, hasFlag, KEY_VARIABLE, PROFILE_PROVIDER, takeOption } from "../../helpers/index.js";
 import type { Launcher } from "../../launch.js";
 import { isHeadless } from "./process.js";
 

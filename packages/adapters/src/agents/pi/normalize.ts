@@ -1,9 +1,7 @@
 import type { EventInput, RequestKind } from "@fleet/protocol";
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
-import { failureReason } from "../../failures.js";
-import { summarizeCall, text } from "../../tool-calls.js";
+import { failureReason, lenient, summarizeCall, text } from "../../helpers/index.js";
 
 const flag = lenient(z.boolean());
 

@@ -1,6 +1,5 @@
 import type { ProcessRole } from "../../adapter.js";
-import { hasFlag, takeOption } from "../../flags.js";
-import { argumentsOf } from "../../programs.js";
+import { argumentsOf, hasFlag, takeOption } from "../../helpers/index.js";
 
 const OTHER_COMMANDS = ["install", "remove", "uninstall", "update", "list", "config", "auth", "mcp"];
 

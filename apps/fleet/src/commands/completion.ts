@@ -1,9 +1,0 @@
-import type { Command } from "./command.js";
-
-export const completion: Command = (parser) =>
-  parser.command(
-    "completion <shell>",
-    "Print a script that completes commands, flags and session names",
-    (command) => command.positional("shell", { choices: ["bash", "zsh", "fish"] as const, demandOption: true }),
-    async ({ shell }) => void process.stdout.write((await import("../completion/scripts.js")).SCRIPTS[shell]),
-  );

@@ -1,0 +1,24 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { installRuntime } from "@fleet/hook-client/internal";
+import { startObserver } from "@fleet/observer-core";
+import { unlessUnavailable } from "@fleet/system";
+import { stopWebServer, syncWebServer } from "@fleet/web";
+import manifest from "../../../package.json" with { type: "json" };
+import { paths, runtime, sources } from "../../shared/context.js";
+
+/** Runs the observer in this process until a signal stops it. */
+export async function serveObserver(onReady?: () => void): Promise<void> {
+  const page = join(runtime.bundles, "page");
+  const observer = await startObserver({
+    ...sources,
+    version: manifest.version,
+    syncServices: () => syncWebServer(paths, page),
+  });
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, observer.stop);
+  // After an upgrade of fleet or Node, the installed launcher and clients follow. No agent's settings change.
+  if (existsSync(paths.launcher)) unlessUnavailable(() => installRuntime(paths, runtime));
+  onReady?.();
+  await observer.stopped;
+  stopWebServer();
+}

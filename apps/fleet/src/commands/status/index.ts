@@ -1,0 +1,17 @@
+import type { Command } from "../../shared/command.js";
+import { last } from "../../shared/options.js";
+
+/** The usual spellings never get here: see quick.ts. */
+export const status: Command = (parser) =>
+  parser.command(
+    "status",
+    "Sum up the sessions in one line, for a status bar",
+    (command) =>
+      command.option("format", {
+        choices: ["text", "tmux", "json"] as const,
+        default: "text" as const,
+        requiresArg: true,
+        describe: "Words, tmux styles or a JSON object",
+      }),
+    async ({ format }) => (await import("./run.js")).showStatus(last(format)),
+  );

@@ -1,0 +1,24 @@
+import { fileURLToPath } from "node:url";
+import { type Connection, ensureObserver } from "@fleet/observer-core/client";
+import { connectAndUpgrade } from "@fleet/observer-core/internal";
+import manifest from "../../package.json" with { type: "json" };
+import { paths } from "./context.js";
+
+// A small young generation keeps a process that mostly idles small.
+const command = [
+  process.execPath,
+  "--max-semi-space-size=2",
+  fileURLToPath(new URL("observer.js", import.meta.url)),
+] as const;
+const own = { paths, command, version: manifest.version };
+
+export const connectIfRunning = (): Promise<Connection | undefined> => connectAndUpgrade(own);
+
+export const connectOrStart = async (): Promise<Connection> =>
+  (await connectIfRunning()) ?? ensureObserver(paths, command);
+
+/** Has the observer take up a change of hosts.json or web.json. Without `start`, only one that runs. */
+export async function reloadObserver(ifNone?: "start"): Promise<void> {
+  const connection = await (ifNone ? connectOrStart() : connectIfRunning());
+  await connection?.call("reload", {}).finally(connection.close);
+}

@@ -1,0 +1,17 @@
+import { FleetError } from "@fleet/protocol";
+import { parseDuration } from "@fleet/protocol/internal";
+
+/** yargs makes an array of an option that is given twice. */
+export const last = <T extends string>(value: T | T[]): T => (Array.isArray(value) ? (value.at(-1) as T) : value);
+
+/** In milliseconds. */
+export function durationOption(flag: string, value: string | string[]): number {
+  const duration = parseDuration(last(value));
+  if (duration !== undefined) return duration;
+  throw new FleetError(`--${flag} takes a duration, and "${last(value)}" is none.`, {
+    hint: "Write it as 30s, 10m or 1h30m.",
+    exitCode: 2,
+  });
+}
+
+export const SELECTOR_HELP = "A name, the start of an id, or a tmux pane (%3 or work:1.0)";

@@ -1,0 +1,94 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import type { Adapter } from "@fleet/adapters";
+import { checkDefinition } from "@fleet/adapters/internal";
+import { type AdapterFault, type AddedAdapter, FleetError } from "@fleet/protocol";
+import { errorCode, type FleetPaths } from "@fleet/system";
+import { confined, withoutLeftovers } from "./confine.js";
+import { fallback, faultIn, guard, REST_MS } from "./guard.js";
+import { addedFile, readAdded, readFault, writeFault } from "./store.js";
+
+export type Loaded = { adapter: Adapter } | { fault: AdapterFault };
+
+const NOTE_EVERY_MS = 60_000;
+/** Node evaluates a module once, and one that was cut short can't be asked for again. */
+const modules = new Map<string, Loaded>();
+
+// By `require`, because only what is synchronous can be given a deadline.
+function defaultExport(file: string): Adapter {
+  if (!existsSync(file)) throw new Error(`${file} is missing`);
+  try {
+    const exported = createRequire(file)(file);
+    const adapter = exported?.default ?? (exported?.apiVersion === undefined ? undefined : exported);
+    if (adapter === undefined) throw new Error("it has no default export, which must be defineAdapter({...})");
+    return checkDefinition({ ...adapter }, ({ isNewCheck }) => !isNewCheck);
+  } catch (error) {
+    throw errorCode(error) === "ERR_REQUIRE_ASYNC_MODULE" ? new Error("it uses top-level await") : error;
+  }
+}
+
+export function loadModule(file: string): Loaded {
+  let loaded = modules.get(file);
+  try {
+    loaded ??= { adapter: withoutLeftovers(() => confined(() => defaultExport(file))) };
+  } catch (error) {
+    loaded = { fault: faultIn("load", error) };
+  }
+  modules.set(file, loaded);
+  return loaded;
+}
+
+export function loadAdded({ file, name }: AddedAdapter): Loaded {
+  const loaded = loadModule(file);
+  if ("fault" in loaded || loaded.adapter.name === name) return loaded;
+  return { fault: faultIn("load", `its name has changed to "${loaded.adapter.name}"`) };
+}
+
+/** Takes the place of an adapter that doesn't load, so that its hooks can still be shown and removed. */
+function standIn(added: AddedAdapter, { problem }: AdapterFault): Adapter[] {
+  const failing =
+    (member: string) =>
+    (...args: unknown[]) =>
+      fallback(member, args, added, problem);
+  const hooks = added.hooks && {
+    ...added.hooks,
+    file: failing("hooks.file"),
+    entry: "source" in added.hooks ? undefined : failing("hooks.entry"),
+    userSteps: failing("hooks.userSteps"),
+  };
+  const { name, label } = added;
+  const definition = { apiVersion: 1, name, label, normalize: failing("normalize"), hooks: hooks ?? undefined };
+  return orNone(() => [checkDefinition(definition as Adapter, ({ isNewCheck }) => !isNewCheck)]);
+}
+
+/** A damaged list is for the doctor to report. */
+function orNone<T>(read: () => T[]): T[] {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof FleetError) return [];
+    throw error;
+  }
+}
+
+function open(paths: FleetPaths, added: AddedAdapter): Adapter[] {
+  const last = readFault(paths, added.name);
+  // Otherwise every command would wait out the deadline again.
+  if (last?.hung && Date.now() - last.at < REST_MS) return standIn(added, last);
+  let notedAt = 0;
+  function note(fault: AdapterFault): void {
+    if (!fault.hung && fault.at - notedAt < NOTE_EVERY_MS) return;
+    notedAt = fault.at;
+    writeFault(paths, added.name, fault);
+  }
+  const loaded = loadAdded(added);
+  if ("adapter" in loaded) return [guard(loaded.adapter, added, note)];
+  if (loaded.fault.hung) note(loaded.fault);
+  return standIn(added, loaded.fault);
+}
+
+/** The added adapters whose names are wanted. Neither this nor they throw for a fault in their code. */
+export function customAdapters(paths: FleetPaths, isWanted: (name: string) => boolean): Adapter[] {
+  if (!existsSync(addedFile(paths))) return [];
+  return orNone(() => readAdded(paths)).flatMap((added) => (isWanted(added.name) ? open(paths, added) : []));
+}

@@ -1,0 +1,164 @@
+import { Mode } from "@fleet/protocol";
+import * as z from "zod";
+import type { Adapter } from "./adapter.js";
+import { summarizeCall } from "./helpers/tool-calls.js";
+import type { Place } from "./place.js";
+
+// Every member of `Adapter`, declared once. From this table follow the check of a definition, the guard around an added
+// adapter's functions, the trial in `fleet adapter add`, and a rule of the contract.
+
+/** Why a function has no result, for the fallbacks that have to say so. */
+interface Failure {
+  problem: string;
+  remedy: string;
+  /** The hook file that was noted when the adapter was added. */
+  hookFile: string | undefined;
+  /** Throws an error that names the problem. */
+  refuse(): never;
+}
+
+export interface Member {
+  /** What it must be. Without this, a function. */
+  is?: z.ZodType;
+  /** It must be there whenever the object that holds it is. */
+  isRequired?: boolean;
+  /** Release 0.1 didn't check this, so an adapter that was added then goes on loading whatever it has here. */
+  isNewCheck?: boolean;
+  /** What fleet relies on in a function's result. */
+  returns?: z.ZodType;
+  /** What stands for the result of a function that has failed. Without this, undefined: nothing is known. */
+  fallback?(args: unknown[], failure: Failure): unknown;
+  /** The arguments of some calls that need no real session. */
+  trials?(adapter: Adapter, place: Place): unknown[][];
+}
+
+type Leaf = string | number | boolean | RegExp | readonly unknown[] | ((...args: never[]) => unknown);
+type PathIn<Key extends string, Value> = Value extends Leaf
+  ? Key
+  : string extends keyof Value
+    ? Key
+    : `${Key}.${Paths<Value>}`;
+/** `folder`, `hooks.file` and so on. A member that is added to `Adapter` doesn't compile until it is declared here. */
+type Paths<T> = T extends unknown
+  ? { [Key in keyof T & string]-?: PathIn<Key, NonNullable<T[Key]>> }[keyof T & string]
+  : never;
+
+const RESERVED = ["idle", "working", "blocked", "done"];
+
+const lines = z.array(z.string());
+const rows = z.array(z.number());
+const events = z.array(z.looseObject({ event: z.string() }));
+const none = (): unknown[] => [];
+const refuse: Member["fallback"] = (_, failure) => failure.refuse();
+
+const flag: Member = { is: z.boolean(), isNewCheck: true };
+const word: Member = { is: z.string(), isNewCheck: true };
+const pattern: Member = { is: z.instanceof(RegExp), isRequired: true };
+const locator: Member = { returns: z.string().startsWith("/"), fallback: () => "", trials: (_, place) => [[place]] };
+const lineReader: Member = { isRequired: true, returns: events, fallback: none, trials: () => [[{}]] };
+const paneReader: Member = { trials: () => [[{ title: "", text: "" }]] };
+const emptyCall: Member["trials"] = () => [["tool", {}]];
+const emptyInputs: Member["trials"] = ({ hooks }, place) =>
+  [undefined, ...(hooks?.events ?? []).map(({ name }) => name)].map((event) => [{ ...place, event, payload: {} }]);
+
+const PROFILE = { model: "model", key: "key", baseUrl: "http://localhost", proxy: undefined, yolo: false };
+
+// Names end up in a shell script, so they are held to characters that need no quoting.
+const DECLARED: Record<Paths<Adapter> | "hooks.events.*.role", Member> = {
+  apiVersion: { is: z.literal(1, "must be 1; an adapter for a later version needs a later fleet"), isRequired: true },
+  name: {
+    is: z
+      .string()
+      .regex(/^[a-z][a-z0-9-]{0,31}$/, "must be lower-case letters, digits and hyphens")
+      .refine((name) => !RESERVED.includes(name), `must not be one of the reserved words ${RESERVED.join(", ")}`),
+    isRequired: true,
+  },
+  label: { is: z.string().min(1), isRequired: true },
+  untested: flag,
+  isDefault: flag,
+  program: { is: z.string().min(1) },
+  variables: { is: z.array(z.string().regex(/^[A-Z_][A-Z0-9_]*$/)) },
+  relaunchVariable: word,
+  folder: locator,
+  recognizes: { trials: emptyInputs },
+  normalize: { isRequired: true, returns: events.optional(), trials: emptyInputs },
+  summarize: {
+    returns: z.string(),
+    fallback: ([tool, input]) => summarizeCall(String(tool), input),
+    trials: emptyCall,
+  },
+  describe: { returns: z.object({}).optional(), trials: emptyCall },
+  applyEdit: { returns: z.object({ before: z.string(), after: z.string() }).optional(), isNewCheck: true },
+  processRole: { trials: ({ program = "sh" }) => [[[]], [[program]]] },
+
+  "hooks.file": { ...locator, isRequired: true, fallback: (_, { hookFile }) => hookFile ?? "/dev/null" },
+  "hooks.events": {
+    is: z.array(
+      z.object({ name: z.string().regex(/^[\w.-]+$/), since: z.string().optional(), asksWith: lines.optional() }),
+    ),
+    isRequired: true,
+  },
+  "hooks.events.*.role": { is: z.enum(["turn", "request"]), isNewCheck: true },
+  "hooks.entry": {
+    returns: z.object({}),
+    // Removing hooks asks for an entry without a command, only to tell fleet's values from the user's.
+    fallback: ([command], failure) => (command === "" ? {} : failure.refuse()),
+    trials: ({ hooks }) => hooks?.events.map((event) => ["true", event]) ?? [],
+  },
+  "hooks.source": { is: z.string() },
+  "hooks.userSteps": {
+    returns: z.array(z.object({ problem: z.string(), remedy: z.string() })),
+    fallback: (_, { problem, remedy }) => [{ problem: `its adapter is broken: ${problem}`, remedy }],
+    isNewCheck: true,
+  },
+  "hooks.repoFile": word,
+  "hooks.key": word,
+  "hooks.comments": flag,
+  "hooks.byteOrderMark": flag,
+  "hooks.positional": flag,
+  "hooks.base": { is: z.object({}), isNewCheck: true },
+
+  "evidence.status.folder": { ...locator, isRequired: true },
+  "evidence.status.pidOf": { trials: () => [["file"]] },
+  "evidence.status.read": {
+    isRequired: true,
+    returns: z.object({ session_id: z.string(), timestamp: z.number() }).optional(),
+  },
+  "evidence.transcript.read": lineReader,
+  "evidence.transcript.lastMessageLag": { is: z.number() },
+  "evidence.transcript.onlyWithoutHooks": flag,
+  "evidence.transcript.revealsFailures": flag,
+  "evidence.sharedLog.file": { ...locator, isRequired: true, isNewCheck: true },
+  "evidence.sharedLog.read": { ...lineReader, isNewCheck: true },
+  "evidence.pane.dialog": paneReader,
+  "evidence.pane.isBlank": paneReader,
+  "evidence.spawnsCommands": flag,
+
+  "answers.hook.hidesPrompt": { isRequired: true, fallback: () => true },
+  "answers.hook.alwaysHidesPrompt": flag,
+  "answers.hook.forms": { isRequired: true, returns: lines, fallback: none },
+  "answers.hook.modes": { returns: z.array(Mode), fallback: none, isNewCheck: true },
+  "answers.hook.output": { isRequired: true, fallback: refuse },
+  "answers.keys.dialog": {
+    isRequired: true,
+    returns: z
+      .union([z.literal("cut"), z.object({ lines, rows, keys: z.object({ allow: z.string(), deny: z.string() }) })])
+      .optional(),
+  },
+  "answers.reply.input": { isRequired: true, returns: z.object({ lines, rows }).optional() },
+  "answers.reply.foldedPaste": pattern,
+  "answers.reply.command": pattern,
+
+  "launch.isHeadless": { isRequired: true, trials: () => [[[]]] },
+  "launch.recipe": {
+    isRequired: true,
+    returns: z.object({ args: lines }),
+    fallback: refuse,
+    trials: (_, place) => [
+      [{ ...place, ...PROFILE, variables: {}, args: [], privateFolder: "/", readJson: () => undefined }],
+    ],
+  },
+  "launch.plainSettings": { is: z.instanceof(RegExp), isNewCheck: true },
+};
+
+export const MEMBERS: ReadonlyMap<string, Member> = new Map(Object.entries(DECLARED));

@@ -1,0 +1,30 @@
+import type { FleetError } from "@fleet/protocol";
+import type { Adapter } from "./adapter.js";
+import { MEMBERS } from "./members.js";
+import type { Place } from "./place.js";
+
+/** Throws unless the result of an adapter's function is one that fleet can use. */
+export function checkResult(path: string, result: unknown): unknown {
+  if (result instanceof Promise) {
+    result.catch(() => {});
+    throw new Error("it must not be async");
+  }
+  const [issue] = MEMBERS.get(path)?.returns?.safeParse(result).error?.issues ?? [];
+  if (issue) throw new Error(`its ${["result", ...issue.path].join(".")} is wrong (${issue.message})`);
+  return result;
+}
+
+/** A recipe may refuse a profile. It goes by the name, since an added adapter has its own copy of the class. */
+export const isRefusedProfile = (path: string, error: unknown): error is FleetError =>
+  path === "launch.recipe" && error instanceof Error && error.name === "FleetError";
+
+/** The calls of an adapter's functions that can be made with no real session. */
+export function trialsOf(adapter: Adapter, place: Place): { path: string; call(): unknown }[] {
+  return [...MEMBERS].flatMap(([path, { trials }]) => {
+    const keys = path.split(".");
+    const owner = keys.slice(0, -1).reduce((value, key) => Object(value[key]), Object(adapter));
+    const member: unknown = owner[keys.at(-1) ?? ""];
+    if (typeof member !== "function" || !trials) return [];
+    return trials(adapter, place).map((args) => ({ path, call: () => member.apply(owner, args) }));
+  });
+}

@@ -1,0 +1,122 @@
+import type { Adapter, HookEvent } from "@fleet/adapters";
+import { INBOX_FORMAT, INBOX_PROBES, INBOX_SLOTS } from "@fleet/journal";
+import { LIMITS } from "@fleet/protocol";
+import { TERMINAL_VARIABLES } from "@fleet/protocol/internal";
+import { shellQuote } from "@fleet/system";
+
+// A little over the limit, so that the collector can tell an oversized input from a cut one. Blocks of 512 bytes.
+const FILE_BLOCKS = LIMITS.hookInputBytes / 512 + 128;
+
+/** What goes in an agent's settings. It never changes between releases, and is harmless once fleet is gone. */
+export function hookCommand(launcher: string, tool: string, event: string): string {
+  // Some agents look for `$NAME` in a command themselves, with no regard for quotes.
+  const path = shellQuote(launcher).replaceAll("$", () => "$''");
+  return `[ -x ${path} ] && exec ${path} ${tool} ${event}; cat >/dev/null`;
+}
+
+/** The variables that a hook passes on. Never a wildcard: the environment holds API keys. */
+export function passedVariables(adapters: readonly Adapter[]): string[] {
+  const own = adapters.flatMap((adapter) => adapter.variables ?? []);
+  return [
+    ...new Set([
+      "HOME",
+      "FLEET_MODEL_NAME",
+      "FLEET_MODEL_TOOL",
+      "FLEET_SESSION_ID",
+      "FLEET_RUN_ID",
+      ...TERMINAL_VARIABLES,
+      ...own,
+    ]),
+  ];
+}
+
+const headerFields = (adapters: readonly Adapter[]): string =>
+  passedVariables(adapters)
+    .map((name) => `"${name}=$${name}"`)
+    .join(" ");
+
+function holdRules({ name: tool, hooks, answers }: Adapter): string[] {
+  if (!answers?.hook) return [];
+  const rule = `${answers.hook.alwaysHidesPrompt ? "observed && " : ""}hold && wake && exit 0`;
+  return (hooks?.events ?? []).flatMap(({ name, role }) => (role === "request" ? `  ${tool}:${name}) ${rule} ;;` : []));
+}
+
+function wakeRule(tool: string, { name, role, asksWith }: HookEvent): string[] {
+  if (role) return [`  ${tool}:${name}) wake ;;`];
+  const patterns = asksWith?.map((word) => `-e ${shellQuote(`"${word}"`)}`).join(" ");
+  return patterns ? [`  ${tool}:${name}) wake ${patterns} ;;`] : [];
+}
+
+/** The text of `hooks/hook`. Only `cat` costs a process, and it is spared loading a locale. All else is built in. */
+export function hookScript(adapters: readonly Adapter[], node: string): string {
+  const rules = adapters.flatMap(({ name, hooks }) => hooks?.events.flatMap((event) => wakeRule(name, event)) ?? []);
+  const guests = adapters.flatMap(({ name, recognizes }) => (recognizes ? name : [])).join(" ");
+  return `#!/bin/sh
+# Written by fleet, which replaces it on an upgrade. Usage: hook TOOL [EVENT [AGENT_PID]]
+# Whatever fails, it prints nothing, drains stdin and exits 0: some agents refuse the tool call otherwise.
+exec 2>/dev/null
+umask 077
+set +eu -C
+tool=$1 event=$2 agent=\${3:-$PPID} home=\${0%/hooks/*} node=${shellQuote(node)}
+PATH=\${PATH:+$PATH:}/usr/bin:/bin
+
+# A fixed number of slots keeps the inbox bounded when nothing collects it.
+record() {
+  [ -d "$home/inbox" ] || mkdir "$home/inbox"
+  probes=0
+  while [ -w "$home/inbox" ] && [ $probes -lt ${INBOX_PROBES} ]; do
+    file=$home/inbox/$((($$ + probes) % ${INBOX_SLOTS}))
+    probes=$((probes + 1))
+    [ ! -e "$file" ] && command exec 3>"$file" || continue
+    (
+      trap '' XFSZ
+      ulimit -f ${FILE_BLOCKS}
+      printf '%s\\0' ${INBOX_FORMAT} "tool=$tool" "event=$event" "ppid=$agent" "pid=$$" ${headerFields(adapters)} ''
+      export LC_ALL=C
+      exec cat
+    ) >&3
+    return
+  done
+  return 1
+}
+
+# The file holds a pid and its start, which on Linux ends in the tick count that /proc shows.
+observed() {
+  read -r pid start <"$home/observer.pid" && kill -0 "$pid" || return
+  [ -r "/proc/$pid/stat" ] && read -r stat <"/proc/$pid/stat" || return 0
+  case $stat in *") Z "*) return 1 ;; *" \${start#*.} "*) return 0 ;; esac
+  return 1
+}
+
+# With no observer, a detached client collects the inbox and alerts. Arguments are words that the input must hold.
+wake() {
+  observed && return
+  (
+    trap '' HUP INT TERM
+    [ $# = 0 ] || grep -qF "$@" "$file" || exit
+    unset NODE_OPTIONS
+    [ -x "$node" ] || node=node
+    command -v setsid && exec setsid "$node" "$home/hooks/clients/$tool.cjs" collect "$home" ${guests}
+    exec "$node" "$home/hooks/clients/$tool.cjs" collect "$home" ${guests}
+  ) </dev/null >/dev/null 3>&- &
+}
+
+# A request that fleet may answer goes straight to a client. One that can't start leaves the input to be recorded.
+hold() {
+  unset NODE_OPTIONS
+  [ -x "$node" ] || node=node
+  "$node" "$home/hooks/clients/$tool.cjs" hold "$home" "$event" "$agent"
+}
+
+case $tool:$event in
+${adapters.flatMap(holdRules).join("\n")}
+esac
+record || cat >/dev/null
+case $tool:$event in
+${rules.join("\n")}
+  *:) wake ;;
+  *) [ $probes -lt 64 ] || wake ;;
+esac
+exit 0
+`;
+}

@@ -1,0 +1,29 @@
+export { type Collector, type CollectorOptions, collectorLock, observerLock, openCollector } from "./collector.js";
+export { listInbox, type SkipCause, writeInboxFile } from "./inbox/files.js";
+export {
+  CANONICAL,
+  formatInboxFile,
+  INBOX_FORMAT,
+  INBOX_PROBES,
+  INBOX_SLOTS,
+  type InboxHeader,
+} from "./inbox/format.js";
+export { readInbox } from "./inbox/read.js";
+export { abridge } from "./intake/abridge.js";
+export type { Report } from "./intake/complete.js";
+export { createIntake, profileIn } from "./intake/index.js";
+export { remoteReports } from "./intake/remote-events.js";
+export { testInput } from "./intake/test-event.js";
+export { readJournal, recentEntries } from "./journal/segments.js";
+export { countSkipped, readSkipped } from "./journal/skipped.js";
+export { tailJournal } from "./journal/tail.js";
+export { openJournal } from "./journal/writer.js";
+export {
+  changesSessionFile,
+  readSessionFile,
+  removeOldSessionFiles,
+  removeSessionFile,
+  sessionFileName,
+  updateSessionFiles,
+} from "./session-files.js";
+export { foldJournal, saveSnapshot } from "./snapshot.js";

@@ -1,0 +1,38 @@
+import type { Adapter, TranscriptSource } from "@fleet/adapters";
+import type { EventInput, FleetEvent, JournalEntry } from "@fleet/protocol";
+import { jsonLines, type Project, readRange, unlessUnavailable } from "@fleet/system";
+
+/** An event that is ready for the journal. */
+export type Report = FleetEvent & Pick<JournalEntry, "tool" | "session_id" | "timestamp"> & { id?: string | null };
+
+const TRANSCRIPT_TAIL_BYTES = 512 * 1024;
+const LONGEST_PATH = 4096;
+
+/** The branch is looked up where a row's name could matter, not on every tool call. */
+export function addProject(event: FleetEvent, lookUp: (cwd: string) => Project): void {
+  const isToolEvent = event.event === "PreToolUse" || event.event === "PostToolUse" || event.event === "ToolsSettled";
+  const { cwd } = event;
+  if (cwd && !isToolEvent && cwd.length <= LONGEST_PATH && !cwd.includes("\0")) Object.assign(event, lookUp(cwd));
+}
+
+/** What the transcript had said of the main agent when a hook fired. A later turn may be in it by now. */
+function saidBefore({ transcript_path: path, timestamp }: Report, transcript: TranscriptSource): EventInput[] {
+  const tail = (path && unlessUnavailable(() => readRange(path, -TRANSCRIPT_TAIL_BYTES))) || Buffer.alloc(0);
+  return [...jsonLines(tail)]
+    .flatMap((line) => transcript.read(line))
+    .filter((said) => !said.agent_id && (said.timestamp ?? 0) <= timestamp);
+}
+
+/** Adds what some agents' hooks leave out of a turn's end: that it failed, or its last message. */
+export function completeStop(event: Report, { evidence }: Adapter): void {
+  const transcript = evidence?.transcript;
+  if (event.event !== "Stop" || !transcript) return;
+  const last = transcript.revealsFailures ? saidBefore(event, transcript).at(-1) : undefined;
+  if (last?.event === "StopFailure") {
+    Object.assign(event, { event: last.event, reason: last.reason ?? null, message: last.message ?? null });
+  } else if (event.last_assistant_message === null && transcript.lastMessageLag) {
+    const said = saidBefore(event, transcript).findLast((each) => typeof each.last_assistant_message === "string");
+    // An empty one marks the start of a turn.
+    event.last_assistant_message = said?.last_assistant_message || null;
+  }
+}

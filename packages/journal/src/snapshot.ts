@@ -1,0 +1,44 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { type JournalEntry, SnapshotFile } from "@fleet/protocol";
+import { type Folded, foldIn, RECORD_VERSION, type SessionRecord } from "@fleet/state";
+import { type FleetPaths, listFolder, readJson, readRange, unlessUnavailable, writeJson } from "@fleet/system";
+import { type JournalPosition, readJournal } from "./journal/segments.js";
+
+const snapshotPath = (paths: FleetPaths): string => join(paths.journal, "snapshot.json");
+
+const DIGESTED_JOURNAL_BYTES = 256;
+
+/** The journal's end is part of it, since a journal that has been cut or replaced has other events at that place. */
+function digestOf(paths: FleetPaths, { seq, segment, offset, sessions }: Omit<SnapshotFile, "digest">): string {
+  const hash = createHash("sha256").update(JSON.stringify([seq, segment, offset, sessions]));
+  if (segment && listFolder(paths.journal).includes(segment) && Number.isSafeInteger(offset)) {
+    const start = Math.max(0, offset - DIGESTED_JOURNAL_BYTES);
+    hash.update(unlessUnavailable(() => readRange(join(paths.journal, segment), start, offset - start)) ?? "");
+  }
+  return hash.digest("hex");
+}
+
+/** With a snapshot, start-up follows the live sessions and not the history. */
+export function saveSnapshot(
+  paths: FleetPaths,
+  { records, seq }: { records: ReadonlyMap<string, SessionRecord>; seq: number },
+  position: JournalPosition,
+): void {
+  const snapshot = { ...position, version: RECORD_VERSION, seq, sessions: [...records.values()] };
+  writeJson(snapshotPath(paths), { ...snapshot, digest: digestOf(paths, snapshot) } satisfies SnapshotFile);
+}
+
+/** Folds the journal, from the snapshot on if there is an intact one of this version. */
+export function foldJournal(paths: FleetPaths, onEntry?: (entry: JournalEntry) => void): Folded {
+  const stored = SnapshotFile.safeParse(readJson(snapshotPath(paths))).data;
+  const snapshot = stored?.version === RECORD_VERSION && stored.digest === digestOf(paths, stored) ? stored : undefined;
+  const sessions = (snapshot?.sessions ?? []) as SessionRecord[];
+  const folded = { records: new Map(sessions.map((record) => [record.id, record])), seq: snapshot?.seq ?? 0 };
+  for (const entry of readJournal(paths, snapshot)) {
+    if (entry.seq <= folded.seq) continue;
+    foldIn(folded, entry);
+    onEntry?.(entry);
+  }
+  return folded;
+}

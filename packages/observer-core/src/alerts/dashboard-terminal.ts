@@ -1,0 +1,50 @@
+import type { Variables } from "@fleet/terminals";
+import { audienceOf, paneAddress } from "@fleet/terminals/internal";
+
+export type Dialect = "osc9" | "osc99" | "osc777";
+
+/** The terminal at which a dashboard's user sits. */
+export interface DashboardTerminal {
+  /** How it is asked for a notification. Null where it has none. */
+  dialect: Dialect | null;
+  /** It is on another machine, whose user doesn't see this one's desktop. */
+  isRemote: boolean;
+  inTmux: boolean;
+  /** tmux would drop the notification. */
+  isBlocked: boolean;
+}
+
+const DIALECTS: [RegExp, Dialect | null][] = [
+  [/kitty/i, "osc99"],
+  [/foot|rxvt|ghostty|wezterm|warp/i, "osc777"],
+  // The Linux console would print the sequence.
+  [/Apple_Terminal|\blinux\b/, null],
+];
+
+/** Little of a terminal's name crosses SSH. Most know OSC 9, and the others ignore it. */
+function dialectOf(...names: (string | undefined)[]): Dialect | null {
+  const match = DIALECTS.find(([pattern]) => pattern.test(names.join(" ")));
+  return match ? match[1] : "osc9";
+}
+
+/** Undefined for a dashboard in a tmux session that nobody is attached to. */
+export async function findDashboardTerminal(env: Variables): Promise<DashboardTerminal | undefined> {
+  const pane = paneAddress(env);
+  const dialect = dialectOf(env.TERM, env.TERM_PROGRAM, env.LC_TERMINAL);
+  const own = {
+    dialect,
+    isRemote: Boolean(env.SSH_CONNECTION),
+    inTmux: pane !== undefined,
+    isBlocked: false,
+  };
+  if (!pane) return own;
+  const audience = await audienceOf(pane).catch(() => null);
+  if (audience === null) return own;
+  if (!audience) return undefined;
+  return {
+    dialect: dialectOf(audience.terminal),
+    isRemote: audience.overSsh,
+    inTmux: true,
+    isBlocked: !audience.getsPassthrough,
+  };
+}

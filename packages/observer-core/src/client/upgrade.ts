@@ -1,0 +1,38 @@
+import { ANSWER_MS } from "@fleet/protocol/internal";
+import type { FleetPaths } from "@fleet/system";
+import isOlder from "semver/functions/lt.js";
+import isVersion from "semver/functions/valid.js";
+import { type Connection, connectToObserver } from "./connection.js";
+import { ensureObserver, observerPid, stopObserver } from "./process.js";
+
+/** The observer that a program would start. */
+export interface OwnObserver {
+  paths: FleetPaths;
+  command: readonly [string, ...string[]];
+  version: string;
+}
+
+/** A newer observer stays, so that two installed versions never take turns. Events wait in the inbox meanwhile. */
+async function upToDate(
+  connection: Connection,
+  { paths, command, version }: OwnObserver,
+): Promise<Connection | undefined> {
+  let hasLeft = false;
+  connection.closed.then(() => (hasLeft = true));
+  const status = await connection.call("status", {}, ANSWER_MS).catch(() => undefined);
+  // Another command may be stopping or replacing it just now.
+  if (hasLeft) return undefined;
+  if (!status || !isVersion(status.version) || !isOlder(status.version, version)) return connection;
+  connection.close();
+  // Another command may have replaced it already.
+  if (observerPid(paths) === status.pid) await stopObserver(paths);
+  const successor = await ensureObserver(paths, command);
+  if (status.away) await successor.call("away", { on: true });
+  return successor;
+}
+
+/** Connects to the observer, after replacing one of an older version. Undefined if none runs. */
+export async function connectAndUpgrade(own: OwnObserver): Promise<Connection | undefined> {
+  const connection = await connectToObserver(own.paths);
+  return connection && upToDate(connection, own);
+}

@@ -1,0 +1,56 @@
+import { FleetError, oneLine, type Session, type State } from "@fleet/protocol";
+import type { Sources } from "./read-files.js";
+import { selectSession } from "./select.js";
+import { type Transition, watchSessions } from "./transitions.js";
+
+type Moment = Omit<Transition, "replaced"> & { replaced?: boolean };
+
+/** A process that was found before it reported keeps being waited for under the id that it then gives. */
+const isOf = (target: Session, { id, tool, pid }: Moment): boolean =>
+  id === target.id || (target.reason === "found" && tool === target.tool && pid === target.pid);
+
+/** The wanted state that this is, if any. Throws if none can come any more. */
+function judge(target: Session, { id, state, reason, replaced }: Moment, wanted: readonly State[]): State | undefined {
+  if (reason === "found" || (replaced && target.reason === "found" && id === target.id)) return undefined;
+  if (wanted.includes(state)) return state;
+  if (state !== "offline" && reason !== "crash") return undefined;
+  if (wanted.includes("offline")) return "offline";
+  const fate = replaced ? "was replaced by a new session" : reason === "crash" ? "crashed" : "is offline";
+  throw new FleetError(`${oneLine(target.name)} ${fate}, so it will not be ${wanted.join(" or ")}.`, {
+    hint: "Add offline to --for to take that as an answer.",
+  });
+}
+
+export interface WaitOptions {
+  /** A state that the session entered after this time counts, even if it has left it again. @default now */
+  since?: number;
+  /** When to give up, on the clock of `performance.now()`. @default never */
+  until?: number;
+  /** Called once, with a sentence, if the first look doesn't end the wait. */
+  onWaiting?(progress: string): void;
+}
+
+/** Resolves with the first of the wanted states that the session is in, or enters for however short a time. */
+export async function waitForState(
+  sources: Sources,
+  selector: string,
+  wanted: readonly State[],
+  { since = Date.now(), until = Number.POSITIVE_INFINITY, onWaiting }: WaitOptions = {},
+): Promise<State> {
+  let target: Session | undefined;
+  let progress = "";
+  for await (const look of watchSessions(sources, since, until)) {
+    const chosen = target ?? selectSession(look.sessions, selector);
+    const isChosen = (moment: Moment): boolean => isOf(chosen, moment);
+    const now: Moment = look.sessions.find(isChosen) ?? { ...chosen, state: "offline", reason: "exited" };
+    for (const moment of [...look.transitions.filter(isChosen), now]) {
+      const state = judge(chosen, moment, wanted);
+      if (state) return state;
+    }
+    const present = now.reason === "found" ? "its state is unknown" : `it is ${now.state}`;
+    progress = `for ${oneLine(chosen.name)} to be ${wanted.join(" or ")}; ${present}.`;
+    if (!target) onWaiting?.(`Waiting ${progress}`);
+    target = chosen;
+  }
+  throw new FleetError(`Timed out waiting ${progress}`, { exitCode: 124 });
+}

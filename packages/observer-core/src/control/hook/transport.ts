@@ -1,0 +1,93 @@
+import type { Socket } from "node:net";
+import { abridge, createIntake } from "@fleet/journal";
+import { type ControlCall, FleetError } from "@fleet/protocol";
+import { parseDuration } from "@fleet/protocol/internal";
+import { type PendingRequest, type SessionRecord, sessionKey } from "@fleet/state";
+import { reportOn } from "../../store/own-events.js";
+import type { Offer } from "../../store/view.js";
+import { answerText, checkAnswer } from "../check.js";
+import { HOOK, refused } from "../refusals.js";
+import type { Answering, ControlParts, Transport } from "../transport.js";
+import { type Hold, Holds } from "./holds.js";
+
+/** Under the timeout that the hook is installed with. */
+const LONGEST_HOLD_MS = 23 * 3_600_000;
+
+/** Answers a request through the hook that waits for it. */
+export class HookTransport implements Transport {
+  readonly #parts: ControlParts;
+  readonly #holds = new Holds(({ sessionId }) => this.#parts.pipeline.republish(sessionId));
+
+  constructor(parts: ControlParts) {
+    this.#parts = parts;
+    parts.pipeline.onChange(({ after }) => {
+      if (this.#holds.size === 0) return;
+      const isOver = ({ sessionId, request }: Hold): boolean =>
+        sessionId === after.id && !after.requests.some(({ id }) => id === request.request_id);
+      this.#holds.release(isOver);
+    });
+  }
+
+  offerFor(session: SessionRecord, request: PendingRequest): Offer | undefined {
+    return this.#holds.get(session.id, request.id)?.offer;
+  }
+
+  async answer({ session, request, answer: given, from }: Answering): Promise<void> {
+    const { pipeline } = this.#parts;
+    const hold = this.#holds.get(session.id, request.id);
+    if (!hold) throw refused(HOOK.left);
+    checkAnswer(given, hold.offer);
+    const answer = given.type === "allow" ? { type: given.type, mode: given.mode ?? hold.offer.modes?.[0]?.id } : given;
+    const about = { request_id: request.id, summary: request.summary };
+    const sent = { event: "Answer", ...about, reason: answer.type, message: answerText(answer), from };
+    const closed = { event: "RequestResolved", ...about, failed: answer.type === "deny" };
+    const output = JSON.stringify(hold.answers.output(answer, hold.request));
+    // An answer that can't be journalled is not sent.
+    pipeline.recordNow([reportOn(session, "user", sent)]);
+    this.#holds.decide(hold, output);
+    // With no dialog to race against, the hook's word is final. Otherwise it shows as sent until the agent moves.
+    if (hold.needsAway) pipeline.record([reportOn(session, "user", closed)]);
+  }
+
+  /** Lets go of the hooks that hide their agents' own dialogs: those of one session, or all. */
+  showDialogs(sessionId?: string): void {
+    this.#holds.release((hold) => hold.needsAway && hold.sessionId === (sessionId ?? hold.sessionId));
+  }
+
+  /** Records a hook's request, and returns whether the hook is to wait. */
+  hold({ payload, at, isRecorded, ...header }: Extract<ControlCall, { method: "hold" }>, socket: Socket): boolean {
+    const { adapters, pipeline, processes, config } = this.#parts;
+    const reports = createIntake(adapters, processes).fromHook(header, payload, Math.floor(Math.min(at, Date.now())));
+    // The client then leaves it in the inbox, where it is counted.
+    if (typeof reports === "string") throw new FleetError(`The input is ${reports}.`);
+    if (!isRecorded) pipeline.record(reports.map(abridge));
+    const request = reports.find(({ request_id }) => request_id === header.request);
+    const answers = adapters.find(({ name }) => name === header.tool && name === request?.tool)?.answers?.hook;
+    const session = request && pipeline.store.records.get(sessionKey(request));
+    const pending = session?.requests.find(({ id, via }) => id === header.request && via === "hook");
+    if (!request || !answers || !session || !pending || this.#holds.get(session.id, header.request)) return false;
+
+    const { away } = config();
+    const needsAway = session.headless || answers.hidesPrompt(request);
+    if ((needsAway && !pipeline.isAway) || (session.headless && !away.headless)) return false;
+    const milliseconds = needsAway ? (parseDuration(away.hold) ?? 0) : LONGEST_HOLD_MS;
+    const { request_kind, summary, detail } = request;
+    const offer: Offer = {
+      forms: answers.forms(request),
+      by: needsAway ? "away" : "hook",
+      modes: answers.modes?.(request, session.modesUsed),
+      held: {
+        kind: request_kind ?? "input",
+        summary: summary ?? pending.summary,
+        detail,
+        cwd: detail?.cwd ?? pending.cwd,
+      },
+    };
+    this.#holds.add({ sessionId: session.id, request, answers, offer, needsAway, socket }, milliseconds);
+    // An earlier observer journalled an answer, and ended before the hook had it.
+    const unsent = { event: "Answer", request_id: pending.id, summary: pending.summary, failed: true };
+    if (pending.sent !== null) pipeline.record([reportOn(session, "user", unsent)]);
+    else pipeline.publish(session);
+    return true;
+  }
+}

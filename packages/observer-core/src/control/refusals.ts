@@ -1,0 +1,96 @@
+import { FleetError } from "@fleet/protocol";
+import type { Refusal } from "../store/view.js";
+
+const IN_TERMINAL = "Answer it in its terminal.";
+const LOOK = "Look at its terminal.";
+const AGAIN = "Try again in a moment.";
+
+const refusal = (cause: string, remedy = IN_TERMINAL): Refusal => ({ cause, remedy });
+
+export const isRefusal = (value: object): value is Refusal => "remedy" in value;
+
+export const refused = ({ cause, remedy }: Refusal, exitCode?: number): FleetError =>
+  new FleetError(cause, { hint: remedy, exitCode });
+
+/** Why a request takes no answer through its hook. */
+export const HOOK = {
+  over: refusal("That request is no longer open.", "It was answered elsewhere, or its agent moved on."),
+  answered: refusal("That request has an answer already.", "Wait for its agent to move."),
+  changed: refusal("Its files have changed since you saw it, so nothing was sent.", "Look at it again."),
+  overHttp: refusal(
+    "It was reported over HTTP, which carries no answer back.",
+    "Run fleet on its machine, and add that with `fleet host add`.",
+  ),
+  overSocket: refusal(
+    "It was reported on fleet.sock, which carries no answer back.",
+    "Run `fleet hooks install` and restart the agent.",
+  ),
+  unhooked: refusal("No hook reports this session.", "Run `fleet hooks install` and restart the agent."),
+  notOffered: refusal("Its agent doesn't offer this kind of dialog to a hook."),
+  needsAway: refusal(
+    "Its agent hides its own prompt while fleet waits, so fleet takes such requests only in away mode.",
+    "Answer this one in its terminal; after `fleet away on`, the next ones wait here.",
+  ),
+  headless: refusal(
+    "A run with no terminal waits for fleet only in away mode, with `away.headless` set.",
+    "For the next one, run `fleet config set away.headless true` and `fleet away on`.",
+  ),
+  left: refusal("Its hook is not waiting for fleet any more."),
+  noAnswers: (agent: string) => refusal(`${agent} gives fleet no way to answer.`),
+};
+
+/** Why nothing may be typed into a pane. */
+export const PANE = {
+  notInTmux: refusal(
+    "fleet types only into tmux, and knows of no pane for this session.",
+    "Use its own terminal, or start the agent in tmux next time.",
+  ),
+  notRead: refusal("fleet reads no panes while `evidence.pane` is off.", "Run `fleet config set evidence.pane true`."),
+  unreadable: refusal(
+    "Its tmux pane can't be read.",
+    "Check that its tmux server runs, and that `tmux` is on the PATH.",
+  ),
+  noProcess: refusal("fleet doesn't know this session's process.", "Use its own terminal."),
+  ended: refusal("Its agent has ended.", "Start it again."),
+  takesNoKeys: refusal("Its process is not an agent that takes keys.", "Run the agent interactively."),
+  nested: refusal("Its agent doesn't run directly in that tmux pane.", "Use its own terminal."),
+  suspended: refusal("Its agent is suspended, or not in the foreground of its pane.", "Run `fg` there."),
+  inMode: refusal("Its pane is in copy mode, or under a chooser.", "Press q there."),
+  synchronized: refusal(
+    "Its pane is synchronised, so a key would reach other panes too.",
+    "Turn tmux's `synchronize-panes` off.",
+  ),
+  deaf: refusal("Its pane takes no input.", "Run `tmux select-pane -e` on it."),
+};
+
+/** Why a dialog may not be answered by a key. */
+export const KEY = {
+  notSeen: refusal("fleet hasn't seen its dialog yet.", AGAIN),
+  noCommand: refusal("Only a request to run a command can be answered by key."),
+  tooLong: refusal("The command is not wholly visible in its pane.", "Enlarge the pane, or answer it there."),
+  hidden: refusal("The command has tabs or hidden characters, which its pane can't show."),
+  noDialog: refusal("Its pane shows no dialog that fleet can match to this request."),
+  otherCommand: refusal("The dialog in its pane is about another command.", "Answer that one first."),
+  ambiguous: refusal("The dialog in its pane could be that of another open request."),
+  busy: refusal("Another answer is being typed into its pane.", AGAIN),
+  changed: refusal("Its pane changed at the last moment, so no key was sent.", AGAIN),
+  stillOpen: refusal("The key was sent, but the dialog has not closed.", LOOK),
+};
+
+/** Why a reply may not be typed. */
+export const REPLY = {
+  unsupported: refusal("fleet can't type a reply to this agent.", "Type it in its terminal."),
+  busy: refusal("Another reply is being typed into its pane.", AGAIN),
+  ended: refusal("That session has ended.", "Start the agent again."),
+  unknown: refusal("fleet doesn't know yet whether that session is idle.", "Type its first prompt in its terminal."),
+  dialogOpen: refusal("A dialog is open, which Enter would answer.", "Answer that first."),
+  atWork: refusal("That session is at work.", "Send it when the turn is over."),
+  noInput: refusal("Its pane shows a dialog, or no input box.", "Close what is open in its terminal."),
+  draft: refusal("Its input box holds a draft.", "Send or clear that in its terminal."),
+  changedBeforePaste: refusal("Its pane changed at the last moment, so nothing was pasted.", AGAIN),
+  changedBeforeEnter: refusal("Its pane changed at the last moment.", LOOK),
+  otherText: refusal("Its input box holds something other than the reply.", LOOK),
+  noTurn: refusal("The reply was typed, but no new turn was seen to begin.", LOOK),
+  pastedOnly: (cause: string) =>
+    refusal(`${cause} The reply was pasted, but not sent.`, "Send or clear it in its terminal."),
+};

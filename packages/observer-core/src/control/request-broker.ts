@@ -1,0 +1,85 @@
+import type { Answer, ControlCall, Origin } from "@fleet/protocol";
+import type { PendingRequest, SessionRecord } from "@fleet/state";
+import type { Effects } from "../effects/index.js";
+import { NO_OFFER, type Offer } from "../store/view.js";
+import { HOOK, REPLY, refused } from "./refusals.js";
+import { type Answering, adapterNamed, type ControlParts, type Transport } from "./transport.js";
+import { refusalOfUnheld } from "./unheld.js";
+
+/** The exit code of a command whose request is not there to be answered. */
+const GONE = 3;
+
+/** Takes the user's answers and prompts to the first transport that reaches the agent. It never decides anything itself. */
+export class RequestBroker {
+  readonly #parts: ControlParts;
+  readonly #effects: Effects;
+  readonly #transports: readonly Transport[];
+  /** Requests whose answer is on its way. A second one is refused at once. */
+  readonly #taken = new Set<string>();
+
+  /** `transports` has the best first. */
+  constructor(parts: ControlParts, effects: Effects, transports: readonly Transport[]) {
+    this.#parts = parts;
+    this.#effects = effects;
+    this.#transports = transports;
+    const { store } = parts.pipeline;
+    store.offerOf = (session, request) => ({
+      ...(request.sent === null ? this.#choose(session, request).offer : NO_OFFER),
+      revision: effects.revisionOf(session, request),
+    });
+    store.actionsOf = (session) => this.#transportTo(session)?.actionsFor?.(session) ?? [];
+  }
+
+  async answer({
+    session: sessionId,
+    request: requestId,
+    answer,
+    from,
+  }: Extract<ControlCall, { method: "answer" }>): Promise<void> {
+    const { pipeline, refresh } = this.#parts;
+    const pending = (): { session: SessionRecord; request: PendingRequest } => {
+      const session = pipeline.store.records.get(sessionId);
+      const request = session?.requests.find(({ id }) => id === requestId);
+      if (!session || !request) throw refused(HOOK.over, GONE);
+      if (request.sent !== null) throw refused(HOOK.answered, GONE);
+      return { session, request };
+    };
+    const current = (): ReturnType<Answering["current"]> => refresh(pending().session).then(pending);
+    const key = `${requestId} ${sessionId}`;
+    if (this.#taken.has(key)) throw refused(HOOK.answered, GONE);
+    this.#taken.add(key);
+    try {
+      await this.#checkRevision(pending(), answer);
+      const { session, request } = await current();
+      const { transport, offer } = this.#choose(session, request);
+      if (!transport || (offer.refusal && !offer.mayBeStale)) throw refused(offer.refusal ?? HOOK.notOffered);
+      await transport.answer({ session, request, answer, from, current });
+    } finally {
+      this.#taken.delete(key);
+    }
+  }
+
+  async prompt(session: SessionRecord, text: string, from: Origin): Promise<void> {
+    const transport = this.#transportTo(session);
+    if (!transport?.prompt) throw refused(REPLY.unsupported);
+    await transport.prompt(session, text, from);
+  }
+
+  /** The files of another machine's session are there, and so is this check. */
+  async #checkRevision({ session, request }: Pick<Answering, "session" | "request">, answer: Answer): Promise<void> {
+    if (answer.type !== "allow" || answer.revision === undefined || session.mirror) return;
+    if ((await this.#effects.current(session, request)).revision !== answer.revision) throw refused(HOOK.changed);
+  }
+
+  #transportTo(session: SessionRecord): Transport | undefined {
+    return this.#transports.find((transport) => transport.actionsFor?.(session));
+  }
+
+  #choose(session: SessionRecord, request: PendingRequest): { transport?: Transport; offer: Offer } {
+    const transport = this.#transports.find((each) => each.offerFor(session, request));
+    const offer = transport?.offerFor(session, request) ?? NO_OFFER;
+    if (session.mirror || (transport && !offer.refusal)) return { transport, offer };
+    const refusal = refusalOfUnheld(session, request, adapterNamed(this.#parts, session.tool), offer.refusal);
+    return { transport, offer: { ...offer, refusal } };
+  }
+}

@@ -1,0 +1,157 @@
+import { EventEmitter, once } from "node:events";
+import { messageOf } from "@fleet/protocol/internal";
+import type { SessionRecord } from "@fleet/state";
+import { alarm, coalesced, ensureHome, systemProcesses, watchPath } from "@fleet/system";
+import { startAlerts } from "../alerts/alerter.js";
+import type { Sources } from "../client/read-files.js";
+import { HookTransport } from "../control/hook/transport.js";
+import { RemoteTransport } from "../control/remote-transport.js";
+import { RequestBroker } from "../control/request-broker.js";
+import { TmuxTransport } from "../control/tmux/transport.js";
+import { Effects } from "../effects/index.js";
+import { openEvidence } from "../evidence/index.js";
+import { Hosts } from "../hosts/index.js";
+import { serveControl } from "../sockets/control.js";
+import { createListener } from "../sockets/listener.js";
+import { type ReportSink, takeReports } from "../sockets/reports.js";
+import { EventPipeline } from "../store/event-pipeline.js";
+import { Faults } from "../store/faults.js";
+import { legacyReports } from "../store/legacy-sessions.js";
+import { liveConfig } from "./config.js";
+import { createHandlers } from "./handlers.js";
+import { takeObserverLock } from "./observer-lock.js";
+
+export interface ObserverOptions extends Sources {
+  /** The version of the program that runs it, as `status` reports it. */
+  version: string;
+  /** Starts or stops what runs beside it, such as a web server. Called once it answers, and on each `reload`. */
+  syncServices?(): Promise<void>;
+}
+
+export interface Observer {
+  stop(): void;
+  /** Settles once it has stopped, which it also does when its home is deleted. */
+  stopped: Promise<void>;
+}
+
+const TICK_MS = 1000;
+/** While a session waits, an answer in its terminal may take two looks to see. */
+const WAITING_TICK_MS = 400;
+/** A hook's file changes three times, and hooks come in runs. Looking at once would take the CPU from them. */
+const COLLECT_AFTER_MS = 15;
+const TICKS_PER_TIDY = 60;
+
+/** Becomes the one observer of a home. Resolves once it has caught up and answers on its sockets. */
+export async function startObserver({
+  paths,
+  adapters,
+  place,
+  version,
+  syncServices,
+}: ObserverOptions): Promise<Observer> {
+  const lock = await takeObserverLock(paths);
+  const faults = new Faults(paths.log);
+  process.on("uncaughtExceptionMonitor", (error) => faults.log(`crashed: ${error.stack}`));
+  const pipeline = new EventPipeline(paths, adapters, lock);
+  pipeline.store.onFault = ({ seq }, error) => faults.log(`journal entry ${seq} is passed over: ${messageOf(error)}`);
+  const processes = systemProcesses;
+  const config = liveConfig(paths, faults);
+  const alerts = startAlerts({
+    paths,
+    pipeline,
+    faults,
+    config: () => config().alerts,
+    pushConfig: () => config().push,
+  });
+  const refresh = (session: SessionRecord): Promise<void> =>
+    collect()
+      .then(() => evidence.refresh(session))
+      .then(collect);
+  const effects = new Effects(pipeline.store, adapters, place.home, (session) => pipeline.publish(session));
+  const hosts = new Hosts(paths, pipeline, faults);
+  const parts = { adapters, pipeline, processes, config, refresh };
+  const [hooks, tmux] = [new HookTransport(parts), new TmuxTransport(parts)];
+  const broker = new RequestBroker(parts, effects, [new RemoteTransport(hosts), hooks, tmux]);
+  let reloading = Promise.resolve();
+  /** One at a time. It throws what the services threw, besides keeping it as a fault. */
+  function reload(): Promise<void> {
+    faults.contain("hosts.json", () => hosts.reload());
+    const synced = reloading.then(syncServices);
+    reloading = faults.contain("services", () => synced);
+    return synced;
+  }
+  const local = createHandlers({ ...parts, hosts, reload, paths, version, faults, alerts, broker, hooks, effects });
+  const handlers = hosts.extend(local);
+  const sink: ReportSink = {
+    record: (reports) => faults.contain("journal", () => pipeline.record(reports)),
+    skip: (cause) => pipeline.skip(cause),
+  };
+  const control = createListener(paths, paths.controlSocket, (socket) => serveControl(socket, handlers));
+  const reports = createListener(paths, paths.reportSocket, (socket) => takeReports(socket, adapters, sink));
+  const ending = new EventEmitter();
+  const stopped = once(ending, "stopped").then(() => {});
+  let isRunning = true;
+  const collect = (): Promise<void> => faults.contain("inbox", () => isRunning && pipeline.collect());
+  const inbox = watchPath(paths.inbox, coalesced(collect, COLLECT_AFTER_MS));
+  // The inbox comes first, so that evidence is weighed against every hook that has fired.
+  const wake = alarm(() => collect().then(() => isRunning && evidence.pass(undefined)));
+  pipeline.onChange((_, { via, event }) => via === "hook" && event === "UserPromptSubmit" && wake(0));
+  const evidence = openEvidence({
+    adapters,
+    place,
+    processes,
+    store: pipeline.store,
+    record: (found) => isRunning && pipeline.record(found),
+    wake,
+    readsPanes: () => config().evidence.pane,
+    onViews: (views) => tmux.see(views),
+    contain: (name, work) => faults.contain(name, work),
+  });
+  let timer: NodeJS.Timeout | undefined;
+
+  function stop(): void {
+    if (!isRunning) return;
+    clearTimeout(timer);
+    for (const part of [inbox, evidence, hosts, control, reports]) part.close();
+    if (lock.isHeld()) {
+      lock.removePidFile();
+      collect();
+      faults.contain("journal", () => pipeline.flush());
+      faults.contain("snapshot", () => pipeline.tidy(Date.now()));
+      faults.log("stopped");
+    }
+    isRunning = false;
+    lock.release();
+    alerts.close().then(() => ending.emit("stopped"));
+  }
+
+  // Each tick sets the next, so a machine that wakes from sleep has no missed ones to make up.
+  async function tick(count: number): Promise<void> {
+    if (!lock.isHeld()) return stop();
+    if (!inbox.renew()) faults.contain("home", () => ensureHome(paths));
+    collect();
+    if (count > 0) evidence.pass(count);
+    faults.contain("files of requests", () => effects.recheck());
+    alerts.remind(Date.now());
+    faults.contain("journal", () => pipeline.flush());
+    if (count % TICKS_PER_TIDY === 0) faults.contain("snapshot", () => pipeline.tidy(Date.now()));
+    await faults.contain("fleet.sock", reports.ensureBound);
+    if (count === 0) await control.ensureBound();
+    else await faults.contain("control.sock", control.ensureBound);
+    const anyWaits = [...pipeline.store.records.values()].some(({ state }) => state === "waiting");
+    if (isRunning) timer = setTimeout(tick, anyWaits ? WAITING_TICK_MS : TICK_MS, count + 1);
+  }
+
+  try {
+    await collect();
+    sink.record(legacyReports(paths, adapters, pipeline.store, Date.now()));
+    await evidence.firstPass();
+    await tick(0);
+  } catch (error) {
+    stop();
+    throw error;
+  }
+  await Promise.allSettled([reload()]);
+  faults.log(`started, version ${version}, pid ${process.pid}`);
+  return { stop, stopped };
+}

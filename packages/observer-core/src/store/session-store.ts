@@ -1,0 +1,126 @@
+import { foldJournal } from "@fleet/journal";
+import { type JournalEntry, type Session, type SessionAction, type SessionDetail, sortSessions } from "@fleet/protocol";
+import { type Change, changesOf, isExpired, linkOf, type SessionRecord } from "@fleet/state";
+import type { FleetPaths } from "@fleet/system";
+import { distinctNames, shortName } from "./names.js";
+import { type OfferOf, toDetail, toMirrorView, toSession } from "./view.js";
+
+export const isListed = (record: SessionRecord): boolean => record.end?.cause !== "replaced";
+
+/** An offline session never lengthens a live one's name. */
+const nameGroup = (record: SessionRecord): string => `${record.state === "offline" ? "-" : "+"}${shortName(record)}`;
+
+const hasSameName = (a: SessionRecord, b: SessionRecord): boolean =>
+  a.title === b.title &&
+  a.project === b.project &&
+  a.branch === b.branch &&
+  a.cwd === b.cwd &&
+  (a.state === "offline") === (b.state === "offline") &&
+  isListed(a) === isListed(b);
+
+/** The sessions that the journal has led to, and their names. */
+export class SessionStore {
+  readonly #records = new Map<string, SessionRecord>();
+  readonly #groups = new Map<string, Set<string>>();
+  readonly #names = new Map<string, string>();
+  // Names are worked out when they are asked for, so that folding a long journal doesn't pay for them.
+  readonly #unnamedGroups = new Set<string>();
+  readonly #renamed = new Set<string>();
+  seq: number;
+  /** Set by an observer. Without one, nothing can be answered. */
+  offerOf: OfferOf | undefined;
+  actionsOf: (record: SessionRecord) => SessionAction[] = () => [];
+  onFault: ((entry: JournalEntry, error: unknown) => void) | undefined;
+  isLinkUp: (name: string) => boolean = () => false;
+
+  constructor(records: Iterable<SessionRecord> = [], seq = 0) {
+    this.seq = seq;
+    for (const record of records) this.#put(record);
+  }
+
+  get records(): ReadonlyMap<string, SessionRecord> {
+    return this.#records;
+  }
+
+  apply(entry: JournalEntry): Change[] {
+    this.seq = Math.max(this.seq, entry.seq);
+    const changes = changesOf(this.#records, entry, (error) => this.onFault?.(entry, error));
+    for (const { after } of changes) this.#put(after);
+    return changes;
+  }
+
+  /** Forgets the sessions that have left the list, and returns them. */
+  expire(now: number): SessionRecord[] {
+    const expired = [...this.#records.values()].filter((record) => isExpired(record, now));
+    for (const record of expired) {
+      this.#leaveGroup(record);
+      this.#records.delete(record.id);
+      this.#names.delete(record.id);
+      this.#renamed.delete(record.id);
+    }
+    return expired;
+  }
+
+  /** The sessions whose names have changed since the last call, because another came or went. */
+  takeRenamed(): SessionRecord[] {
+    this.#assignNames();
+    const renamed = [...this.#renamed].flatMap((id) => this.#records.get(id) ?? []);
+    this.#renamed.clear();
+    return renamed.filter(isListed);
+  }
+
+  view(record: SessionRecord): Session {
+    this.#assignNames();
+    const name = this.#names.get(record.id) ?? shortName(record);
+    const session = record.mirror
+      ? toMirrorView(record, record.mirror, name, this.isLinkUp(linkOf(record)))
+      : toSession(record, name, this.offerOf);
+    return { ...session, actions: this.actionsOf(record) };
+  }
+
+  list(): Session[] {
+    return sortSessions([...this.#records.values()].filter(isListed).map((record) => this.view(record)));
+  }
+
+  detail(record: SessionRecord): SessionDetail {
+    return toDetail(record, this.view(record), this.offerOf);
+  }
+
+  #put(record: SessionRecord): void {
+    const before = this.#records.get(record.id);
+    this.#records.set(record.id, record);
+    if (before && hasSameName(before, record)) return;
+    if (before) this.#leaveGroup(before);
+    if (!isListed(record)) return;
+    const group = nameGroup(record);
+    this.#groups.set(group, (this.#groups.get(group) ?? new Set<string>()).add(record.id));
+    this.#unnamedGroups.add(group);
+  }
+
+  #leaveGroup(record: SessionRecord): void {
+    const group = nameGroup(record);
+    const members = this.#groups.get(group);
+    members?.delete(record.id);
+    if (members?.size === 0) this.#groups.delete(group);
+    this.#unnamedGroups.add(group);
+  }
+
+  #assignNames(): void {
+    for (const group of this.#unnamedGroups) {
+      const members = [...(this.#groups.get(group) ?? [])].sort().flatMap((id) => this.#records.get(id) ?? []);
+      const names = distinctNames(group.slice(1), members);
+      for (const [index, { id }] of members.entries()) {
+        const name = names[index] ?? id;
+        if (this.#names.has(id) && this.#names.get(id) !== name) this.#renamed.add(id);
+        this.#names.set(id, name);
+      }
+    }
+    this.#unnamedGroups.clear();
+  }
+}
+
+/** The sessions as the journal has them. */
+export function restoreStore(paths: FleetPaths, onEntry?: (entry: JournalEntry) => void): SessionStore {
+  const { records, seq } = foldJournal(paths, onEntry);
+  return new SessionStore(records.values(), seq);
+}

@@ -1,0 +1,101 @@
+import type { AnswerForm, Mode, Session, SessionDetail, SessionRequest } from "@fleet/protocol";
+import { type PendingRequest, type SessionRecord, toToolCall } from "@fleet/state";
+import { locate } from "@fleet/terminals";
+
+/** How a request can be answered now. It is no part of the record, since it lasts only as long as a connection does. */
+export interface Offer {
+  forms: AnswerForm[];
+  by: SessionRequest["by"];
+  modes?: Mode[];
+  refusal?: Refusal;
+  /** It rests on an earlier look. An answer is tried whatever it says, since the transport then looks again. */
+  mayBeStale?: boolean;
+  /** The request as its hook sent it, which no later event can change. */
+  held?: Pick<PendingRequest, "kind" | "summary" | "detail" | "cwd">;
+  /** That of its effect, where one has been worked out. */
+  revision?: string;
+}
+
+/** Why fleet won't do something, and what would make it work. Each is a whole sentence. */
+export interface Refusal {
+  cause: string;
+  remedy: string;
+}
+
+export type OfferOf = (session: SessionRecord, request: PendingRequest) => Offer;
+
+export const NO_OFFER: Offer = { forms: [], by: null };
+
+function toRequest(request: PendingRequest, { forms, by, modes, held, revision }: Offer): SessionRequest {
+  const { id, since, sent } = request;
+  const { kind, summary } = held ?? request;
+  const optional = { ...(modes?.length && { modes }), ...(revision && { revision }) };
+  return { id, kind, summary, answerable: forms.length > 0, forms, by, sent, since, ...optional };
+}
+
+function activityOf(session: SessionRecord): string | null {
+  if (session.state === "waiting") return session.requests[0]?.summary ?? null;
+  if (session.state === "failed") return session.error;
+  if (session.reason === "found") return "running; its state and session are unknown until it reports";
+  return session.state === "active" ? (session.running.at(-1)?.summary ?? null) : null;
+}
+
+export function toSession(session: SessionRecord, name: string, offerOf: OfferOf = () => NO_OFFER): Session {
+  return {
+    id: session.id,
+    sessionId: session.sessionId,
+    tool: session.tool,
+    name,
+    state: session.state,
+    reason: session.reason,
+    since: session.since,
+    seen: session.seen,
+    cwd: session.cwd,
+    branch: session.branch,
+    model: session.model,
+    profile: session.profile,
+    pid: session.process?.pid ?? null,
+    host: session.host,
+    link: null,
+    terminal: session.terminal ?? locate(session.env),
+    prompt: session.prompt,
+    activity: activityOf(session),
+    lastMessage: session.lastMessage,
+    requests: session.requests.map((request) => toRequest(request, offerOf(session, request))),
+    turnStartedAt: session.turns.at(-1)?.startedAt ?? null,
+    updatedAt: session.updatedAt,
+    subagents: session.subagents.length,
+    muted: session.muted,
+  };
+}
+
+export function toMirrorView({ id, host }: SessionRecord, mirror: Session, name: string, isUp: boolean): Session {
+  const requests = mirror.requests.map((request) =>
+    isUp ? request : { ...request, answerable: false, forms: [], by: null },
+  );
+  return { ...mirror, id, host, name, requests, link: isUp ? "up" : "down" };
+}
+
+export function toDetail(record: SessionRecord, session: Session, offerOf: OfferOf = () => NO_OFFER): SessionDetail {
+  const running = record.running.map(toToolCall);
+  const turns = record.turns.map((turn) =>
+    turn === record.turns.at(-1)
+      ? { ...turn, calls: [...turn.calls, ...running], callCount: turn.callCount + running.length }
+      : turn,
+  );
+  const requests = record.requests.map((request) => {
+    const offer = offerOf(record, request);
+    const refusal = offer.refusal ? `${offer.refusal.cause} ${offer.refusal.remedy}` : null;
+    return { ...toRequest(request, offer), detail: (offer.held ?? request).detail, refusal };
+  });
+  return {
+    ...session,
+    requests,
+    permissionMode: record.permissionMode,
+    env: record.env,
+    turns,
+    evidence: record.evidence,
+  };
+}
+
+export const declined = (refusal: Refusal): Offer => ({ ...NO_OFFER, refusal });

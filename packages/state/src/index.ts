@@ -1,0 +1,16 @@
+export { isExpired, SILENT_LISTED_MS } from "./expiry.js";
+export { type Change, changesOf, type Folded, foldIn } from "./fold.js";
+export { projectName } from "./lifecycle.js";
+export { linkOf } from "./mirror.js";
+export { newNeeds, type OpenNeed, openNeeds } from "./needs.js";
+export {
+  foundSessionId,
+  isAtRest,
+  type PendingRequest,
+  RECORD_VERSION,
+  type SessionRecord,
+  sameProcess,
+  sessionKey,
+} from "./record.js";
+export { shiftTimes } from "./times.js";
+export { toToolCall } from "./turn-log.js";

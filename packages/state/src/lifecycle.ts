@@ -1,0 +1,106 @@
+import { basename } from "node:path";
+import { type JournalEntry, oneLine } from "@fleet/protocol";
+import { appended, isTurnOpen, type SessionRecord, type Step } from "./record.js";
+import { amendTurn, closeTurn, endAllWork } from "./turn-log.js";
+
+const SIGNS_OF_LIFE = new Set(["SessionStart", "UserPromptSubmit", "PreToolUse", "Request"]);
+const MOST_MODES = 8;
+
+/** Nothing of the earlier life carries over, and its exit, should that still be heard of, is not this one's. */
+function resume(session: SessionRecord, at: number): void {
+  endAllWork(session, at, "interrupted");
+  Object.assign(session, { end: null, outcome: "new", seen: true, inferred: false, modesUsed: [] });
+  session.busyAt = Math.max(session.busyAt, at);
+}
+
+function noteProcess(session: SessionRecord, entry: JournalEntry): void {
+  const { process, timestamp } = entry;
+  if (!process || (session.process && timestamp < session.updatedAt)) return;
+  // An event that is collected after its process has gone can't tell the start time.
+  if (process.pid === session.process?.pid && (process.start === "gone" || process.start === session.process.start))
+    return;
+  if (session.process && !session.end && entry.event === "SessionStart") resume(session, timestamp);
+  Object.assign(session, { process, terminal: null, headless: false, env: entry.env ?? session.env });
+}
+
+function reviveIfAlive(session: SessionRecord, entry: JournalEntry): void {
+  const isAlive = SIGNS_OF_LIFE.has(entry.event) || (!session.announces && entry.event === "PostToolUse");
+  if (!session.end || !isAlive || entry.timestamp < session.end.at) return;
+  resume(session, entry.timestamp);
+  Object.assign(session, { process: null, terminal: null, env: {} });
+}
+
+/** A hook repeats the variables that it inherited. A look at the real panes may have corrected them since. */
+function noteEnvironment(session: SessionRecord, entry: JournalEntry): void {
+  if (entry.via === "hook") Object.assign(session, { hookParent: entry.ppid, inDaemon: entry.in_daemon ?? false });
+  if (!entry.env || entry.in_daemon) return;
+  if (entry.via === "pane") Object.assign(session, { env: entry.env, terminal: entry.terminal });
+  else if (!session.process && !session.hooked) session.env = entry.env;
+}
+
+/** Only a turn's start and end count. In between, the user may pass through a mode on the way to another. */
+function noteModeUsed(session: SessionRecord, { event, via, permission_mode: mode }: JournalEntry): void {
+  if (via !== "hook" || mode === null || mode === "plan" || (event !== "UserPromptSubmit" && event !== "Stop")) return;
+  const others = session.modesUsed.filter((used) => used !== mode);
+  session.modesUsed = appended(others, mode, MOST_MODES);
+}
+
+/** Takes from any event what it says about the session itself. */
+export const noteFacts: Step = (session, entry) => {
+  reviveIfAlive(session, entry);
+  noteProcess(session, entry);
+  // The folder follows the agent's `cd`, so the first one names the project.
+  session.cwd ??= entry.cwd;
+  session.project ??= entry.project;
+  if (entry.project !== null && entry.project === session.project) session.branch = entry.branch;
+  noteEnvironment(session, entry);
+
+  session.profile = entry.fleet_model_name ?? session.profile;
+  session.headless = entry.headless ?? session.headless;
+  session.hooked ||= entry.via === "hook";
+  session.announces ||= session.hooked || entry.event === "UserPromptSubmit" || entry.event === "PreToolUse";
+  if (entry.agent_id !== null) return;
+  session.title = entry.title === null ? session.title : oneLine(entry.title, 80) || null;
+  session.model = entry.model ?? session.model;
+  session.permissionMode = entry.permission_mode ?? session.permissionMode;
+  noteModeUsed(session, entry);
+  session.transcriptPath = entry.transcript_path ?? session.transcriptPath;
+};
+
+export const projectName = (session: SessionRecord): string =>
+  session.project ?? (basename(session.cwd ?? "") || session.tool);
+
+export const informed: Step = (session, { last_assistant_message: message, agent_id, timestamp }) => {
+  if (!message || agent_id !== null || timestamp < (session.turns.at(-1)?.startedAt ?? 0)) return;
+  session.lastMessage = message;
+  amendTurn(session, { message });
+};
+
+export const found: Step = (session) => {
+  if (session.evidence.length === 0) session.outcome = "found";
+};
+
+export function endSession(session: SessionRecord, at: number, cause: "exited" | "crash" | "replaced"): void {
+  // The turn's own end may still be on its way.
+  const isEndUnheard = isTurnOpen(session) && !session.awaitsSubagents;
+  endAllWork(session, at, cause === "crash" ? "crash" : "interrupted");
+  session.inferred ||= isEndUnheard;
+  session.end = { at, cause };
+}
+
+export const sessionEnded: Step = (session, { timestamp: at, agent_id }) => {
+  const { end, inferred } = session;
+  if (agent_id !== null || at < session.busyAt) return;
+  if (!end) return endSession(session, at, "exited");
+  if (end.cause !== "crash") return;
+  // Its exit was noticed before its farewell.
+  closeTurn(session, end.at, "interrupted");
+  Object.assign(session, { inferred, end: { ...end, cause: "exited" } });
+};
+
+export const processExited: Step = (session, { timestamp: at, ppid }) => {
+  if (session.end || ppid !== session.process?.pid) return;
+  const inMidTurn = isTurnOpen(session);
+  if (inMidTurn) session.error = session.running.at(-1)?.summary ?? null;
+  endSession(session, at, inMidTurn ? "crash" : "exited");
+};

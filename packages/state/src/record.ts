@@ -1,0 +1,207 @@
+import type {
+  Evidence,
+  JournalEntry,
+  ProcessId,
+  Reason,
+  RequestDetail,
+  RequestKind,
+  Session,
+  State,
+  Terminal,
+  ToolCall,
+  Turn,
+} from "@fleet/protocol";
+
+/** Raise it with any change to what the reducer makes of a journal: older snapshots are then folded anew. */
+export const RECORD_VERSION = 5;
+
+export interface RunningCall extends ToolCall {
+  /** Its own identity, since not every agent gives calls an id. */
+  seq: number;
+  /** What a dialog about this call would be, where it is no plain permission. */
+  asks: RequestKind | null;
+  /** The call in full, from an agent whose requests say too little of their calls. */
+  detail: RequestDetail | null;
+}
+
+export interface PendingRequest {
+  id: string;
+  /** The id under which its dialog was first known. */
+  firstId: string;
+  kind: RequestKind;
+  summary: string;
+  detail: RequestDetail | null;
+  /** The folder where it would run. */
+  cwd: string | null;
+  /** The `via` of the event that told of it. */
+  via: string | null;
+  /** Whether its hook would hide the agent's prompt by waiting for an answer. Null if no hook can wait for it. */
+  hidesPrompt: boolean | null;
+  agentId: string | null;
+  /** The `seq` of the call that it is about. */
+  call: number | null;
+  since: number;
+  /** Only the fact of a dialog is known, not its subject. */
+  inferred: boolean;
+  outlastsTurn: boolean;
+  /** The type of the answer that the user has sent. */
+  sent: string | null;
+}
+
+/**
+ * All that the reducer knows of a session. A step of the reducer works on a shallow copy, and replaces the arrays and
+ * objects in it rather than changing them. Every time is named `at`, `since` or `…At`.
+ */
+export interface SessionRecord {
+  id: string;
+  sessionId: string;
+  tool: string;
+  host: string | null;
+  /** For a session of another machine's observer: its row there. */
+  mirror: Session | null;
+  cwd: string | null;
+  project: string | null;
+  branch: string | null;
+  title: string | null;
+  model: string | null;
+  profile: string | null;
+  permissionMode: string | null;
+  /** The modes other than `plan` in which its turns began or ended, the latest last. */
+  modesUsed: string[];
+  transcriptPath: string | null;
+  headless: boolean;
+  process: ProcessId | null;
+  /** The process that runs its hooks. */
+  hookParent: number | null;
+  inDaemon: boolean;
+  env: Record<string, string>;
+  terminal: Terminal | null;
+
+  /** fleet's hooks report it. False again once a turn begins without them. */
+  hooked: boolean;
+  /** It reports when work begins. claude-code-fleet's client reports only ends. */
+  announces: boolean;
+  startedAt: number;
+  updatedAt: number;
+  /** When the main agent's turn last began or ended. An older event is late, and changes no state. */
+  boundaryAt: number;
+  /** When the main agent last began something, or stopped for its subagents. An older end is not this turn's. */
+  movedAt: number;
+  /** When any of its agents was last known to begin work, or it was resumed. Older signs of rest are out of date. */
+  busyAt: number;
+  /** The latest requests that are over. One with no summary was answered before it was heard of. */
+  answered: { summary: string | null; at: number }[];
+  /** The last boundary was inferred from evidence, so an event that names it may correct it. */
+  inferred: boolean;
+  /** The main agent has stopped, and its turn stays open for its subagents. */
+  awaitsSubagents: boolean;
+
+  /** The last one is open while its `endedAt` is null. */
+  turns: Turn[];
+  turnCount: number;
+  running: RunningCall[];
+  requests: PendingRequest[];
+  subagents: { id: string; startedAt: number }[];
+  endedSubagents: { id: string; at: number }[];
+  /** Why it rests, when it does. */
+  outcome: Reason;
+  end: { at: number; cause: "exited" | "crash" | "replaced" } | null;
+  prompt: string | null;
+  lastMessage: string | null;
+  error: string | null;
+  seen: boolean;
+  muted: boolean;
+
+  state: State;
+  reason: Reason | null;
+  since: number;
+  evidence: Evidence[];
+}
+
+/** The most calls, and the most subagents, that a record follows at once. */
+export const MOST_AT_ONCE = 100;
+
+export const sessionKey = ({
+  host,
+  tool,
+  session_id,
+}: {
+  host?: string | null;
+  tool: string;
+  session_id: string;
+}): string => `${host ? `${host}/` : ""}${tool}:${session_id}`;
+
+/** The session id of an agent's process that hasn't said who it is. */
+export const foundSessionId = (pid: number): string => `pid-${pid}`;
+
+export const sameProcess = (a: ProcessId | null, b: ProcessId | null): boolean =>
+  a !== null && a.pid === b?.pid && a.start === b.start;
+
+/** The list with one more item, less its oldest beyond `most`. */
+export const appended = <T>(items: readonly T[], item: T, most: number): T[] => [...items.slice(1 - most), item];
+
+export function newRecord(entry: JournalEntry): SessionRecord {
+  return {
+    id: sessionKey(entry),
+    sessionId: entry.session_id,
+    tool: entry.tool,
+    host: entry.host,
+    mirror: null,
+    cwd: null,
+    project: null,
+    branch: null,
+    title: null,
+    model: null,
+    profile: null,
+    permissionMode: null,
+    modesUsed: [],
+    transcriptPath: null,
+    headless: false,
+    process: null,
+    hookParent: null,
+    inDaemon: false,
+    env: {},
+    terminal: null,
+    hooked: false,
+    announces: false,
+    startedAt: entry.timestamp,
+    updatedAt: entry.timestamp,
+    boundaryAt: 0,
+    movedAt: 0,
+    busyAt: 0,
+    answered: [],
+    inferred: false,
+    awaitsSubagents: false,
+    turns: [],
+    turnCount: 0,
+    running: [],
+    requests: [],
+    subagents: [],
+    endedSubagents: [],
+    outcome: "new",
+    end: null,
+    prompt: null,
+    lastMessage: null,
+    error: null,
+    seen: true,
+    muted: false,
+    state: "idle",
+    reason: null,
+    since: entry.timestamp,
+    evidence: [],
+  };
+}
+
+export type Step = (session: SessionRecord, entry: JournalEntry) => void;
+
+export const isTurnOpen = (session: SessionRecord): boolean => session.turns.at(-1)?.endedAt === null;
+
+export const summaryOf = (entry: JournalEntry): string => entry.summary ?? entry.tool_name ?? "a tool";
+
+/** Where either side has no id, a call is known by its agent and its summary. */
+export function isCallOf(call: ToolCall, entry: JournalEntry): boolean {
+  if (call.id !== null && entry.tool_use_id !== null) return call.id === entry.tool_use_id;
+  return call.agentId === entry.agent_id && call.summary === summaryOf(entry);
+}
+
+export const isAtRest = ({ state }: SessionRecord): boolean => state === "idle" || state === "failed";

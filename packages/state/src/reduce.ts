@@ -1,0 +1,129 @@
+import type { JournalEntry, Reason, State } from "@fleet/protocol";
+import { claimRow } from "./exec-rows.js";
+import { endSession, found, informed, noteFacts, processExited, sessionEnded } from "./lifecycle.js";
+import { mirrored } from "./mirror.js";
+import { afterClockChange } from "./ordering.js";
+import {
+  appended,
+  foundSessionId,
+  isTurnOpen,
+  newRecord,
+  type SessionRecord,
+  type Step,
+  sessionKey,
+} from "./record.js";
+import { answerSent, notified, rememberAnswered, requested, requestResolved } from "./requests.js";
+import { statusShown } from "./status.js";
+import { underParent } from "./subagent-sessions.js";
+import { failed, interrupted, prompted, stopped } from "./turns.js";
+import { subagentStarted, subagentStopped, toolEnded, toolStarted, toolsSettled } from "./work.js";
+
+const MOST_EVIDENCE = 8;
+
+const STEPS = new Map<string, Step>([
+  ["SessionStart", () => {}],
+  ["SessionInfo", informed],
+  ["SessionEnd", sessionEnded],
+  ["UserPromptSubmit", prompted],
+  ["PreToolUse", toolStarted],
+  ["PostToolUse", toolEnded],
+  ["ToolsSettled", toolsSettled],
+  ["Request", requested],
+  ["Answer", answerSent],
+  ["RequestResolved", requestResolved],
+  ["Notification", notified],
+  ["SubagentStart", subagentStarted],
+  ["SubagentStop", subagentStopped],
+  ["Stop", stopped],
+  ["StopFailure", failed],
+  ["Interrupt", interrupted],
+  ["Status", statusShown],
+  ["Found", found],
+  ["ProcessExit", processExited],
+]);
+
+/** What the user does to a row is no news of its agent. */
+const MARKS = new Map<string, Partial<SessionRecord>>([
+  ["Seen", { seen: true }],
+  ["Mute", { muted: true }],
+  ["Unmute", { muted: false }],
+]);
+
+/** These say nothing of a session that is otherwise unknown. */
+const NO_NEW_ROW = new Set(["SessionEnd", "Answer", "ProcessExit", ...MARKS.keys()]);
+
+function stateOf(session: SessionRecord): [State, Reason | null] {
+  const [request] = session.requests;
+  if (session.end) return session.end.cause === "crash" && !session.seen ? ["failed", "crash"] : ["offline", "exited"];
+  if (request) return ["waiting", request.kind];
+  if (session.running.length > 0 || session.subagents.length > 0) return ["active", null];
+  if (isTurnOpen(session)) return ["thinking", null];
+  return [["rate_limit", "auth", "api"].includes(session.outcome) ? "failed" : "idle", session.outcome];
+}
+
+function withState(session: SessionRecord, entry: JournalEntry, before: SessionRecord | undefined): SessionRecord {
+  const [state, reason] = stateOf(session);
+  const restsAnew = (state === "idle" || state === "failed") && session.turnCount !== before?.turnCount;
+  if (before && state === session.state && reason === session.reason && !restsAnew) return session;
+  const at = session.requests[0]?.since ?? entry.timestamp;
+  const evidence = { state, reason, event: entry.event, via: entry.via ?? "socket", at: entry.timestamp };
+  return Object.assign(session, {
+    state,
+    reason,
+    since: at,
+    evidence: appended(session.evidence, evidence, MOST_EVIDENCE),
+  });
+}
+
+/** Nothing shows that a dialog after the turn was dismissed, outside tmux. There, having looked at it has to do. */
+function marked(session: SessionRecord, entry: JournalEntry): SessionRecord {
+  if (entry.event !== "Seen" || session.terminal) return session;
+  const pending = session.requests;
+  session.requests = pending.filter((request) => !request.outlastsTurn);
+  rememberAnswered(session, pending, entry.timestamp);
+  return session;
+}
+
+/** One process has one row: `/clear` replaces its session, and a session replaces its process's "found" row. */
+function replacedBy(
+  sessions: ReadonlyMap<string, SessionRecord>,
+  session: SessionRecord,
+  entry: JournalEntry,
+): SessionRecord[] {
+  const { process } = entry;
+  if (!process || session.end) return [];
+  const candidates = entry.replaces
+    ? [...sessions.values()]
+    : [sessions.get(sessionKey({ tool: entry.tool, session_id: foundSessionId(process.pid) }))];
+  return candidates.flatMap((other) => {
+    if (!other || other.id === session.id || other.tool !== session.tool || other.end?.cause === "replaced") return [];
+    const isSameProcess = other.process?.pid === process.pid && [other.process.start, "gone"].includes(process.start);
+    if (!isSameProcess || (entry.concurrent && ["waiting", "active", "thinking"].includes(other.state))) return [];
+    const replaced = { ...afterClockChange(other, entry) };
+    if (other.outcome !== "found" && replaced.startedAt > entry.timestamp) return [];
+    endSession(replaced, entry.timestamp, "replaced");
+    return [withState(replaced, entry, other)];
+  });
+}
+
+/** The records that an entry changes. It is pure: no I/O, no clock, and nothing that it is given is changed. */
+export function reduce(sessions: ReadonlyMap<string, SessionRecord>, reported: JournalEntry): SessionRecord[] {
+  const entry = underParent(sessions, reported);
+  if (!entry) return [];
+  const before = sessions.get(sessionKey(entry));
+  if (before?.mirror || entry.event === "Mirror") return mirrored(before, entry);
+  const mark = MARKS.get(entry.event);
+  if (before && mark) return [withState(marked({ ...before, ...mark }, entry), entry, before)];
+  const step = STEPS.get(entry.event);
+  if (!step || (!before && NO_NEW_ROW.has(entry.event))) return [];
+
+  const session = before ? { ...afterClockChange(before, entry) } : newRecord(entry);
+  noteFacts(session, entry);
+  const pending = session.requests;
+  step(session, entry);
+  rememberAnswered(session, pending, entry.timestamp);
+  if (entry.event !== "SessionInfo") session.updatedAt = Math.max(session.updatedAt, entry.timestamp);
+  const claimed = claimRow(sessions, session, entry);
+  const row = claimed ? [withState(claimed, entry, sessions.get(claimed.id))] : [];
+  return [...row, ...replacedBy(sessions, session, entry), withState(session, entry, before)];
+}

@@ -1,0 +1,42 @@
+import { isTurnOpen, type Step } from "./record.js";
+import { inferRequest } from "./requests.js";
+import { endAllWork, openTurn } from "./turn-log.js";
+
+// A Status event says what evidence showed at its timestamp. It changes only what is older than that.
+
+const working: Step = (session, { timestamp: at }) => {
+  session.requests = session.requests.filter((request) => request.since >= at);
+  if (isTurnOpen(session) || session.subagents.length > 0 || at <= Math.max(session.boundaryAt, session.busyAt)) return;
+  openTurn(session, at, null);
+  Object.assign(session, { inferred: true, hooked: false });
+};
+
+const idle: Step = (session, { timestamp: at }) => {
+  if (at <= session.busyAt) return;
+  if (!isTurnOpen(session)) return endAllWork(session, at, session.outcome);
+  const { inferred, outcome, awaitsSubagents, hooked, announces, turns } = session;
+  const { callCount, message } = turns.at(-1) ?? {};
+  // Hooks that announced a turn would have announced its end too, had it reached one.
+  endAllWork(session, at, inferred || awaitsSubagents || (!hooked && message) ? "done" : "interrupted");
+  session.inferred = true;
+  // Nothing else spoke of it, so it was no turn: a compaction, say.
+  if (inferred && announces && callCount === 0 && !message) {
+    const [boundaryAt, lastMessage] = [turns.at(-2)?.endedAt ?? 0, turns.at(-2)?.message ?? null];
+    Object.assign(session, {
+      turns: turns.slice(0, -1),
+      outcome,
+      boundaryAt,
+      lastMessage,
+      seen: true,
+      inferred: false,
+    });
+  }
+};
+
+export const statusShown: Step = (session, entry) => {
+  if (session.end) return;
+  if (session.outcome === "found") session.outcome = "new";
+  if (entry.status === "working") working(session, entry);
+  else if (entry.status === "idle") idle(session, entry);
+  else if (entry.status === "waiting") inferRequest(session, entry, entry.request_kind ?? "input");
+};

@@ -1,0 +1,100 @@
+import type { Reason, ToolCall, Turn } from "@fleet/protocol";
+import { appended, isTurnOpen, type RunningCall, type SessionRecord } from "./record.js";
+
+const MOST_TURNS = 10;
+const MOST_CALLS = 40;
+const MOST_ENDED_SUBAGENTS = 20;
+/** Earlier turns keep fewer, since a thousand sessions must fit in memory. */
+const MOST_EARLIER_CALLS = 10;
+
+/** The main agent has begun something. */
+export function noteMove(session: SessionRecord, at: number): void {
+  session.movedAt = Math.max(session.movedAt, at);
+  session.busyAt = Math.max(session.busyAt, at);
+  session.awaitsSubagents = false;
+}
+
+export function amendTurn(session: SessionRecord, change: Partial<Turn>): void {
+  const turn = session.turns.at(-1);
+  if (turn) session.turns = session.turns.with(-1, { ...turn, ...change });
+}
+
+export function logCall(session: SessionRecord, call: ToolCall): void {
+  const turn = session.turns.at(-1);
+  if (turn) amendTurn(session, { calls: appended(turn.calls, call, MOST_CALLS), callCount: turn.callCount + 1 });
+}
+
+export const toToolCall = ({ seq: _, asks: __, detail: ___, ...call }: RunningCall): ToolCall => call;
+
+/** Ends the matching calls, and with them the requests that were about them. */
+export function endCalls(
+  session: SessionRecord,
+  at: number,
+  result: string,
+  matches: (call: RunningCall) => boolean,
+): void {
+  const ended = session.running.filter(matches);
+  if (ended.length === 0) return;
+  session.running = session.running.filter((call) => !ended.includes(call));
+  session.requests = session.requests.filter((request) => !ended.some((call) => call.seq === request.call));
+  for (const call of ended) logCall(session, { ...toToolCall(call), endedAt: at, result });
+}
+
+/** Ends what one agent had begun by `at`. Waits are kept per agent, so the others' stay. */
+export function settleAgent(session: SessionRecord, agentId: string | null, at: number): void {
+  endCalls(session, at, "unfinished", (call) => call.agentId === agentId && call.startedAt <= at);
+  session.requests = session.requests.filter(
+    (request) => request.agentId !== agentId || request.since > at || request.outlastsTurn,
+  );
+}
+
+export function endSubagent(session: SessionRecord, id: string, at: number): void {
+  settleAgent(session, id, Math.max(at, session.updatedAt));
+  session.subagents = session.subagents.filter((subagent) => subagent.id !== id);
+  const others = session.endedSubagents.filter((ended) => ended.id !== id);
+  session.endedSubagents = appended(others, { id, at }, MOST_ENDED_SUBAGENTS);
+}
+
+export function closeTurn(session: SessionRecord, at: number, outcome: Reason): void {
+  settleAgent(session, null, at);
+  amendTurn(session, { endedAt: at, outcome });
+  session.outcome = outcome;
+  session.boundaryAt = Math.max(session.boundaryAt, at);
+  session.inferred = false;
+  session.awaitsSubagents = false;
+  // Whoever interrupts is already there.
+  session.seen = outcome === "interrupted";
+}
+
+export function openTurn(session: SessionRecord, at: number, id: string | null): void {
+  if (isTurnOpen(session)) closeTurn(session, at, session.awaitsSubagents ? "done" : "interrupted");
+  settleAgent(session, null, at);
+  session.requests = session.requests.filter((request) => !request.outlastsTurn);
+  const earlier = session.turns.at(-1);
+  if (earlier) amendTurn(session, { calls: earlier.calls.slice(-MOST_EARLIER_CALLS) });
+  const turn = {
+    id,
+    prompt: null,
+    startedAt: at,
+    endedAt: null,
+    outcome: null,
+    message: null,
+    calls: [],
+    callCount: 0,
+  };
+  session.turns = appended(session.turns, turn, MOST_TURNS);
+  session.turnCount += 1;
+  session.lastMessage = null;
+  session.boundaryAt = at;
+  session.inferred = false;
+  session.seen = true;
+  noteMove(session, at);
+}
+
+/** Ends the turn and all work of every agent in it. */
+export function endAllWork(session: SessionRecord, at: number, outcome: Reason): void {
+  for (const { id } of session.subagents) endSubagent(session, id, at);
+  endCalls(session, at, "unfinished", () => true);
+  session.requests = [];
+  if (isTurnOpen(session)) closeTurn(session, at, outcome);
+}

@@ -1,0 +1,81 @@
+import type { JournalEntry, Reason } from "@fleet/protocol";
+import { classifyEnd, continuesTurn, isLate } from "./ordering.js";
+import { MOST_AT_ONCE, type SessionRecord, type Step } from "./record.js";
+import { amendTurn, closeTurn, endSubagent, noteMove, openTurn, settleAgent } from "./turn-log.js";
+import { subagentStopped } from "./work.js";
+
+export const prompted: Step = (session, entry) => {
+  const { timestamp: at, prompt, turn_id } = entry;
+  if (entry.agent_id !== null) return;
+  if (session.end || isLate(session, at)) {
+    // All that it can still do is to give the latest turn its words.
+    const turn = session.turns.at(-1);
+    const isOfEarlierTurn = at < (session.turns.at(-2)?.endedAt ?? 0) || (turn_id !== null && turn_id !== turn?.id);
+    if (turn?.prompt !== null || isOfEarlierTurn) return;
+  } else if (continuesTurn(session, entry)) {
+    if (session.inferred || prompt === null) session.boundaryAt = at;
+    session.inferred = false;
+    noteMove(session, at);
+  } else openTurn(session, at, turn_id);
+  const turn = session.turns.at(-1);
+  amendTurn(session, { id: turn_id ?? turn?.id ?? null, prompt: turn?.prompt ?? prompt });
+  session.prompt = prompt ?? session.prompt;
+};
+
+/** A subagent that runs inside one of the main agent's calls dies with that call. Those in the background go on. */
+function endSubagentsOfTurn(session: SessionRecord, { subagents: alive, timestamp: at }: JournalEntry): void {
+  const isInsideCall = (startedAt: number): boolean =>
+    session.running.some((call) => call.agentId === null && call.startedAt <= startedAt);
+  for (const { id, startedAt } of session.subagents) {
+    if (startedAt <= at && (alive ? !alive.includes(id) : isInsideCall(startedAt))) endSubagent(session, id, at);
+  }
+  const known = new Set([...session.subagents, ...session.endedSubagents].map(({ id }) => id));
+  const unannounced = alive?.filter((id) => !known.has(id)).map((id) => ({ id, startedAt: at })) ?? [];
+  session.subagents = [...session.subagents, ...unannounced].slice(-MOST_AT_ONCE);
+  if (alive?.length) session.busyAt = Math.max(session.busyAt, at);
+}
+
+function endTurn(session: SessionRecord, entry: JournalEntry, outcome: Reason): void {
+  const at = entry.timestamp;
+  if (!session.end) endSubagentsOfTurn(session, entry);
+  if (outcome === "done" && session.subagents.length > 0) {
+    settleAgent(session, null, at);
+    Object.assign(session, { awaitsSubagents: true, inferred: false, boundaryAt: at, movedAt: at });
+  } else closeTurn(session, at, outcome);
+}
+
+/** The inferred end has ended all work. What is left to learn is how the turn went. */
+function correctEnd(session: SessionRecord, { timestamp: at, via }: JournalEntry, outcome: Reason): void {
+  const wasSeen = session.seen && session.outcome === outcome;
+  closeTurn(session, at, outcome);
+  session.seen ||= wasSeen;
+  if (session.end?.cause === "crash") session.end = { ...session.end, cause: "exited" };
+  // A newer hook from before the inferred end would know better still.
+  if (via === "hook" && at < session.boundaryAt) Object.assign(session, { inferred: true, movedAt: at });
+}
+
+const turnEnded =
+  (outcomeOf: (entry: JournalEntry) => Reason): Step =>
+  (session, entry) => {
+    if (entry.agent_id !== null) return subagentStopped(session, entry);
+    const { timestamp: at, last_assistant_message: message } = entry;
+    const outcome = outcomeOf(entry);
+    const place = classifyEnd(session, entry);
+    if (place === "late" || (place === "repeats" && at < session.boundaryAt)) return;
+    if (place === "unannounced") openTurn(session, at, entry.turn_id);
+    if (message && outcome === "done") {
+      session.lastMessage = message;
+      amendTurn(session, { message });
+    }
+    if (place === "repeats") {
+      // It may be the end of a short turn whose start is still on its way.
+      if (entry.via === "hook") session.boundaryAt = at;
+      return;
+    }
+    if (entry.event === "StopFailure") session.error = entry.message ?? message;
+    (place === "corrects" ? correctEnd : endTurn)(session, entry, outcome);
+  };
+
+export const stopped = turnEnded(() => "done");
+export const interrupted = turnEnded(() => "interrupted");
+export const failed = turnEnded(({ reason }) => (reason === "rate_limit" || reason === "auth" ? reason : "api"));

@@ -1,0 +1,22 @@
+export { amendUserFile, type Stored } from "./amend-user-file.js";
+export { decodeUtf8, lineAt, MEND_THE_LINE, parseStrictly, SAVE_AS_UTF8, utf16Encoding } from "./edited-json.js";
+export {
+  changedAt,
+  errorCode,
+  jsonLines,
+  listFolder,
+  readJson,
+  readRange,
+  readText,
+  unlessUnavailable,
+} from "./files.js";
+export { type Project, projectOf } from "./git.js";
+export { acquireLock, type Lock, type LockOwner, lockOwner, whileLocked } from "./lock.js";
+export { collectGarbage } from "./memory.js";
+export { checkSocketFolder, ensureHome, type FleetPaths, fleetPaths, pathsAt } from "./paths.js";
+export { systemProcesses } from "./processes/index.js";
+export { type ProcessInfo, type ProcessInspector, pidExists } from "./processes/inspector.js";
+export { shellQuote } from "./shell.js";
+export { readCommentedJson, readUserFile, writeUserFile } from "./user-file.js";
+export { alarm, coalesced, type Watch, watchPath } from "./watch.js";
+export { makeFolder, replaceFile, writeJson } from "./write-files.js";

@@ -1,0 +1,92 @@
+import { lstatSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { FleetError } from "@fleet/protocol";
+import { errorCode, listFolder, unlessUnavailable } from "./files.js";
+import { systemProcesses } from "./processes/index.js";
+import { makeFolder } from "./write-files.js";
+
+// A lock is a folder of numbered symlinks, and the highest one names the owner. Making the next number is atomic, so
+// of all who find the owner dead exactly one wins. Locks that go stale by age would be stolen from a stopped process.
+
+export interface LockOwner {
+  pid: number;
+  role: string;
+}
+
+export interface Lock {
+  /** False once the folder has been removed under its owner. */
+  isHeld(): boolean;
+  release(): void;
+}
+
+const FREE = "free";
+// A pid from another namespace can't be checked. A sandboxed client is done within seconds.
+const FOREIGN_CLAIM_MS = 60_000;
+
+const pidNamespace = (): string => unlessUnavailable(() => readlinkSync("/proc/self/ns/pid"))?.replace(/\D/g, "") ?? "";
+const generations = (folder: string): number[] => listFolder(folder).map(Number).filter(Number.isInteger);
+const latest = (folder: string): number => Math.max(0, ...generations(folder));
+const claimAt = (link: string): string | undefined => unlessUnavailable(() => readlinkSync(link));
+
+function ownerAt(link: string, contender?: string): LockOwner | undefined {
+  const [role, pid, start, namespace] = claimAt(link)?.split(" ") ?? [];
+  if (!role || start === undefined) return undefined;
+  const owner = { role, pid: Number(pid) };
+  if (namespace === pidNamespace()) return systemProcesses.isAlive({ pid: owner.pid, start }) ? owner : undefined;
+  // To a sandboxed client it is the observer that is foreign, and an observer keeps its lock for days.
+  if (contender === "client" && role !== "client") return owner;
+  const claimedAt = lstatSync(link, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return Date.now() - claimedAt < FOREIGN_CLAIM_MS ? owner : undefined;
+}
+
+export const lockOwner = (folder: string): LockOwner | undefined => ownerAt(join(folder, String(latest(folder))));
+
+/** Takes the lock, or returns the live process that has it. */
+export function tryLock(folder: string, role: string): Lock | LockOwner {
+  makeFolder(folder);
+  const claim = [role, process.pid, systemProcesses.read(process.pid)?.start, pidNamespace()].join(" ");
+  const link = (generation: number): string => join(folder, String(generation));
+  for (;;) {
+    const mine = latest(folder) + 1;
+    const owner = ownerAt(link(mine - 1), role);
+    if (owner) return owner;
+    try {
+      symlinkSync(claim, link(mine));
+    } catch (error) {
+      if (errorCode(error) === "EEXIST") continue;
+      throw error;
+    }
+    // A slow contender can make a number that has been used and cleared away since it looked.
+    if (latest(folder) !== mine) continue;
+    for (const old of generations(folder)) if (old < mine) rmSync(link(old), { force: true });
+    const isHeld = (): boolean => claimAt(link(mine)) === claim;
+    return { isHeld, release: () => void (isHeld() && unlessUnavailable(() => symlinkSync(FREE, link(mine + 1)))) };
+  }
+}
+
+/** Waits for the lock while `worthWaiting` says that its owner will let go. Otherwise returns the owner. */
+export async function acquireLock(
+  folder: string,
+  role: string,
+  worthWaiting: (owner: LockOwner) => boolean = () => true,
+): Promise<Lock | LockOwner> {
+  const deadline = performance.now() + 20_000;
+  for (;;) {
+    const result = tryLock(folder, role);
+    if ("release" in result || !worthWaiting(result) || performance.now() > deadline) return result;
+    await new Promise((resolve) => setTimeout(resolve, 10 + Math.random() * 20));
+  }
+}
+
+/** For a command that changes `what`. Of several at once, each waits its turn. */
+export async function whileLocked<T>(folder: string, what: string, work: () => T): Promise<T> {
+  const lock = await acquireLock(folder, "command");
+  if (!("release" in lock)) {
+    throw new FleetError(`Another fleet (pid ${lock.pid}) is changing ${what}.`, { hint: "Try again in a moment." });
+  }
+  try {
+    return work();
+  } finally {
+    lock.release();
+  }
+}
