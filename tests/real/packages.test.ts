@@ -76,7 +76,10 @@ test.each(LIBRARIES)("@fleet/%s packs clean, with a README of its own and the li
 
 // After an addition, `npm run test:real -- packages -u` writes the reports anew. A released line may only widen.
 test.each(LIBRARIES)("@fleet/%s has the signatures of its API reports", async (name) => {
-  for (const [file, report] of apiReports(join(modules, "@fleet", name), testHome().home))
+  // Within node_modules, API Extractor would take the library's own chunks for other packages, and leave them out.
+  const copy = join(project, "api", name);
+  cpSync(join(modules, "@fleet", name), copy, { recursive: true });
+  for (const [file, report] of apiReports(copy, testHome().home))
     await expect(report).toMatchFileSnapshot(resolve("packages", name, "api", file));
 });
 

@@ -6,6 +6,6 @@ import { main } from "./client.js";
 export function run(tool: string): void {
   const [adapter] = customAdapters(pathsAt(process.argv[3] ?? ""), (name) => name === tool);
   if (adapter) main(adapter);
-  // Tells the launcher that the input is still to be recorded.
+  // Tells the hook script that the input is still to be recorded.
   else process.exitCode = 1;
 }

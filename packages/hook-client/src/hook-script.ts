@@ -8,9 +8,9 @@ import { shellQuote } from "@fleet/system";
 const FILE_BLOCKS = LIMITS.hookInputBytes / 512 + 128;
 
 /** What goes in an agent's settings. It never changes between releases, and is harmless once fleet is gone. */
-export function hookCommand(launcher: string, tool: string, event: string): string {
+export function hookCommand(script: string, tool: string, event: string): string {
   // Some agents look for `$NAME` in a command themselves, with no regard for quotes.
-  const path = shellQuote(launcher).replaceAll("$", () => "$''");
+  const path = shellQuote(script).replaceAll("$", () => "$''");
   return `[ -x ${path} ] && exec ${path} ${tool} ${event}; cat >/dev/null`;
 }
 

@@ -45,7 +45,7 @@ function installClients(paths: FleetPaths, { adapters, bundles }: Runtime): void
   for (const { name } of unbundled) put(`${name}.cjs`, `require("./${GENERIC_CLIENT}").run("${name}");\n`);
 }
 
-/** Puts the launcher and the clients in fleet's home, so that hooks outlive the folder that fleet was run from. */
+/** Puts the hook script and the clients in fleet's home, so that hooks outlive the folder that fleet was run from. */
 export function installRuntime(paths: FleetPaths, { adapters, bundles, node = process.execPath }: Runtime): void {
   ensureHome(paths);
   installClients(paths, { adapters, bundles });

@@ -12,7 +12,7 @@ type FindScript = () => Promise<string>;
 
 const SEND_DEADLINE_MS = 1000;
 const SHELL = /^(sh|ash|bash|dash|fish|ksh|mksh|zsh)$/;
-// The launcher makes a file name of it.
+// The hook script makes a file name of it.
 const TOOL_NAME = /^[a-z][a-z0-9-]*$/;
 
 /** A shell that runs a command or a script. An interactive one is none: above it there is only the terminal. */
@@ -27,8 +27,8 @@ function agentPid(pid = process.ppid): number {
 }
 
 async function runScript(tool: string, event: string, findScript: FindScript): Promise<void> {
-  const launcher = await findScript();
-  spawnSync("/bin/sh", [launcher, tool, event, String(agentPid())], { stdio: ["inherit", "inherit", "ignore"] });
+  const script = await findScript();
+  spawnSync("/bin/sh", [script, tool, event, String(agentPid())], { stdio: ["inherit", "inherit", "ignore"] });
 }
 
 /** A script is a caller in its own right. Only a shell that was started for this one command is passed over. */

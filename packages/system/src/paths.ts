@@ -10,6 +10,7 @@ const LONGEST_SOCKET_PATH = 103;
 export interface FleetPaths {
   home: string;
   hooks: string;
+  /** The hook script, which agents run. */
   launcher: string;
   inbox: string;
   journal: string;
@@ -22,7 +23,7 @@ export interface FleetPaths {
   hosts: string;
   web: string;
   log: string;
-  /** Lets the launcher see that an observer runs without starting a process. */
+  /** Lets the hook script see that an observer runs without starting a process. */
   observerPid: string;
   reportSocket: string;
   controlSocket: string;

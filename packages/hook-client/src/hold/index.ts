@@ -36,8 +36,8 @@ function payloadOf(header: Header, input: Buffer): unknown {
 }
 
 async function untilOrphaned(agent: number | null): Promise<string> {
-  const launcher = process.ppid;
-  while (process.ppid === launcher && (agent === null || pidExists(agent))) await pause(CHECK_MS);
+  const script = process.ppid;
+  while (process.ppid === script && (agent === null || pidExists(agent))) await pause(CHECK_MS);
   return "";
 }
 
@@ -60,7 +60,7 @@ export async function hold(
 
   function waitsAlone(): boolean {
     dialog ??= { isOpen: watchDialog(paths, adapter, header, payload) };
-    // With its launcher gone, fleet has been removed, and no observer will come.
+    // With its hook script gone, fleet has been removed, and no observer will come.
     if (!existsSync(paths.launcher) || !dialog.isOpen?.()) return false;
     if (isRecorded) return true;
     isRecorded = writeInboxFile(paths, header, input);

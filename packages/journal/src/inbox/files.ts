@@ -75,7 +75,7 @@ export function readInboxFile(file: InboxFile): InboxContent {
 // It only moves on. A slot that is used twice within one tick of the file clock would repeat an id and upset the order.
 let nextSlot = process.pid;
 
-/** Does what the launcher does, in a second ring of slots so that it can't crowd hooks out. False when there is no room. */
+/** Does what the hook script does, in a second ring of slots so that it can't crowd hooks out. False when there is no room. */
 export function writeInboxFile(paths: FleetPaths, header: InboxHeader, input: string | Buffer): boolean {
   const bytes = formatInboxFile(header, input);
   for (let probe = 0; probe < INBOX_PROBES; probe++) {

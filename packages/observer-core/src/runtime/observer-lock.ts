@@ -11,7 +11,7 @@ async function take(paths: FleetPaths, folder: string): Promise<Lock> {
   });
 }
 
-/** The launcher compares the start time with the one in /proc, in case the pid has been reused. */
+/** The hook script compares the start time with the one in /proc, in case the pid has been reused. */
 function announce(paths: FleetPaths): void {
   const startTicks = systemProcesses.read(process.pid)?.startTicks ?? "";
   writeFileSync(paths.observerPid, `${process.pid} ${startTicks}\n`, { mode: 0o600 });
@@ -28,7 +28,7 @@ export async function takeObserverLock(paths: FleetPaths): Promise<ObserverLock>
   const observing = await take(paths, observerLock(paths));
   const removePidFile = (): void => unlessUnavailable(() => rmSync(paths.observerPid));
   try {
-    // Without it the launcher starts clients, which find the lock taken and leave.
+    // Without it the hook script starts clients, which find the lock taken and leave.
     unlessUnavailable(() => announce(paths));
     const collecting = await take(paths, collectorLock(paths));
     function release(): void {

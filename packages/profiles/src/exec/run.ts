@@ -30,11 +30,11 @@ export async function execWithRow(
   args: string[],
   { title, findScript, warn }: ExecOptions,
 ): Promise<number> {
-  const launcher = await findScript().catch((error: unknown) => warn(`${messageOf(error)} The command gets no row.`));
+  const script = await findScript().catch((error: unknown) => warn(`${messageOf(error)} The command gets no row.`));
   const session_id = randomBytes(6).toString("hex");
   let hasSpoken = false;
   const report = (word: ProgramReport["word"], text?: string): void => {
-    if (launcher) reportProgram(launcher, process.pid, { word, text, session_id, title, cwd: process.cwd() });
+    if (script) reportProgram(script, process.pid, { word, text, session_id, title, cwd: process.cwd() });
   };
   let child: ChildProcess | undefined;
   const stopRelaying = relaySignals(() => child);

@@ -52,7 +52,7 @@ export function watchRun(paths: FleetPaths, adapters: readonly Adapter[], adapte
   const unreadableBefore = unreadableIn([...readInbox(paths, adapters)]);
 
   function read(pid: number | undefined): RunOutcome {
-    // A launcher from an earlier release doesn't pass the id on.
+    // A hook script from an earlier release doesn't pass the id on.
     const isOfRun = ({ via, env, ppid, timestamp }: Report): boolean =>
       via === "hook" && (env?.FLEET_RUN_ID ? env.FLEET_RUN_ID === id : ppid === pid && timestamp >= startedAt);
     // The inbox comes first: an event that is collected meanwhile is then seen twice, and not never.

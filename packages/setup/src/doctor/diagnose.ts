@@ -13,14 +13,14 @@ const under = (section: Finding["section"], name: string, ...verdicts: Verdict[]
 
 const isFault = ({ level }: Verdict): boolean => level === "fault";
 
-function checkRuntime(context: SetupContext, tools: string[]): { launcher: Verdict; helpers: Finding[] } {
+function checkRuntime(context: SetupContext, tools: string[]): { script: Verdict; helpers: Finding[] } {
   const problem = launcherProblem(context);
-  if (problem) return { launcher: tools.length > 0 ? fault(problem) : unused("not installed"), helpers: [] };
+  if (problem) return { script: tools.length > 0 ? fault(problem) : unused("not installed"), helpers: [] };
   const helpers = [
     ...under("delivery", "Node", checkNode(context)),
     ...under("delivery", "Clients", ...checkClients(context, tools)),
   ];
-  return { launcher: ok(context.paths.launcher), helpers };
+  return { script: ok(context.paths.launcher), helpers };
 }
 
 /** Checks each link from the agents' settings to the screen. It mends nothing and starts no observer. */
@@ -32,13 +32,13 @@ export async function diagnose(
   const { paths } = context;
   const [statuses, observer] = await Promise.all([hookStatus(context), askObserver(context)]);
   const tools = [...new Set(statuses.filter(hasHooks).map(({ tool }) => tool))];
-  const { launcher, helpers } = checkRuntime(context, tools);
+  const { script, helpers } = checkRuntime(context, tools);
   const disk = diskProblem(context);
   // Only with no observer does an event's way lead through Node and a client.
   const isCutOff = observer
     ? "problem" in observer
     : helpers.some(({ name, level }) => name === "Node" && level === "fault");
-  const blocked = isFault(launcher) || disk !== undefined || isCutOff;
+  const blocked = isFault(script) || disk !== undefined || isCutOff;
 
   const perAgent = statuses.map(async (status) => {
     const verdicts = await checkAgent(context, status, { blocked, observed: observer !== undefined });
@@ -54,7 +54,7 @@ export async function diagnose(
   const findings = [
     ...agents,
     ...checkCustomAdapters(context).flatMap(([name, verdict]) => under("adapters", name, verdict)),
-    ...under("delivery", "Launcher", launcher),
+    ...under("delivery", "Launcher", script),
     ...helpers.filter(({ text }) => !agents.some((agent) => agent.text === text)),
     ...(hasHome ? under("delivery", "Disk", disk ? fault(disk) : ok("writable")) : []),
     ...(hasHome ? under("delivery", "Inbox", checkInbox(context, observer !== undefined)) : []),

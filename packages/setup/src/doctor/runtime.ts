@@ -21,7 +21,7 @@ export function launcherProblem({ paths }: SetupContext): Problem | undefined {
   };
 }
 
-/** The Node that the launcher names, and the one that it will run. */
+/** The Node that the hook script names, and the one that it will run. */
 export function launcherNode({ paths, place }: SetupContext): { named?: string; used?: string } {
   const named = / node='((?:[^']|'\\'')*)'/.exec(readText(paths.launcher) ?? "")?.[1]?.replaceAll(`'\\''`, "'");
   const folders = [...(place.env.PATH ?? "").split(delimiter).filter(isAbsolute), "/usr/bin", "/bin"];

@@ -48,7 +48,7 @@ export function faultOf(error: unknown): Fault {
 
 export const ownerOf = ({ paths, place }: SetupContext, { agent }: Site<SettingsAgent>): Owner => ({
   agent,
-  launcher: paths.launcher,
+  script: paths.launcher,
   home: place.home,
 });
 

@@ -19,8 +19,8 @@ const isBlank = (text: string): boolean => withoutComments(text).trim() === "";
 const itemsAt = (text: string, path: JSONPath): number => nodeAt(text, path)?.children?.length ?? 0;
 const keyOf = (path: JSONPath): string => path.map((step) => `/${step}`).join("");
 
-function entryFor({ agent, launcher }: Owner, event: HookEvent): { item: Json; handler: Json } {
-  const item = agent.hooks.entry(hookCommand(launcher, agent.name, event.name), event);
+function entryFor({ agent, script }: Owner, event: HookEvent): { item: Json; handler: Json } {
+  const item = agent.hooks.entry(hookCommand(script, agent.name, event.name), event);
   return { item, handler: Group.safeParse(item).data?.hooks[0] ?? item };
 }
 

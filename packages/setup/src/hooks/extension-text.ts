@@ -55,12 +55,12 @@ const ask = quietly((event, fields, onAnswer) => {
 `;
 
 /** The whole file: what every agent's extension shares, then this agent's own `source`. */
-export function extensionText(launcher: string, tool: string, source: string): string {
+export function extensionText(script: string, tool: string, source: string): string {
   return `${SIGNATURE} \`fleet hooks\` replaces and removes this file, edits and all.
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 
-const LAUNCHER = ${JSON.stringify(launcher)};
+const LAUNCHER = ${JSON.stringify(script)};
 const TOOL = ${JSON.stringify(tool)};${SHARED}
 ${source.trim()}
 `;

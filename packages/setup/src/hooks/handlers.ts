@@ -11,12 +11,12 @@ import type { SettingsAgent } from "./site.js";
 /** What it takes to tell fleet's handlers from the user's. */
 export interface Owner {
   agent: SettingsAgent;
-  launcher: string;
+  script: string;
   /** The user's home folder. */
   home: string;
 }
 
-/** `stale`: fleet's, but for another launcher or event. `old`: claude-code-fleet's. */
+/** `stale`: fleet's, but for another hook script or event. `old`: claude-code-fleet's. */
 export type HandlerKind = "current" | "stale" | "old";
 
 export interface Handler {
@@ -35,8 +35,8 @@ const COMMAND_START = /^\[ -x '((?:[^']|'\\''|'')*\/hooks\/hook)' \] /;
 const OLD_COMMAND = /^node (["']?)(.+)\/hooks\/hook-client\.js\1(?: --tool [a-z]+)?$/s;
 
 /** Whole commands only: one that merely mentions fleet, or runs it among other things, is the user's. */
-export function kindOf(command: string, event: string, { agent, launcher, home }: Owner): HandlerKind | undefined {
-  if (command === hookCommand(launcher, agent.name, event)) return "current";
+export function kindOf(command: string, event: string, { agent, script, home }: Owner): HandlerKind | undefined {
+  if (command === hookCommand(script, agent.name, event)) return "current";
   const named = COMMAND_START.exec(command)?.[1]?.replace(/'\\''|''/g, (quotes) => (quotes === "''" ? "" : "'"));
   if (named) {
     const namedEvent = / (\w+); [^;]*$/.exec(command)?.[1] ?? "";
@@ -44,7 +44,7 @@ export function kindOf(command: string, event: string, { agent, launcher, home }
   }
   const folder = OLD_COMMAND.exec(command)?.[2];
   if (folder === undefined) return undefined;
-  const isHere = folder === join(home, OLD_FOLDER) || `${folder}/hooks/hook` === launcher;
+  const isHere = folder === join(home, OLD_FOLDER) || `${folder}/hooks/hook` === script;
   return isHere || (folder.endsWith(`/${OLD_FOLDER}`) && !/[\s;&|]/.test(folder)) ? "old" : undefined;
 }
 

@@ -16,7 +16,7 @@ export async function serveObserver(onReady?: () => void): Promise<void> {
     syncServices: () => syncWebServer(paths, page),
   });
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, observer.stop);
-  // After an upgrade of fleet or Node, the installed launcher and clients follow. No agent's settings change.
+  // After an upgrade of fleet or Node, the installed hook script and clients follow. No agent's settings change.
   if (existsSync(paths.launcher)) unlessUnavailable(() => installRuntime(paths, runtime));
   onReady?.();
   await observer.stopped;
