@@ -6,7 +6,7 @@ import { admit } from "./admit.js";
 import { locateAdapter, uninstall } from "./locate.js";
 import { clearFault, readAdded, writeAdded } from "./store.js";
 
-/** Puts `added` in the place of the adapter of that name, or takes that one out. */
+/** Replaces the adapter of that name with `added`, or removes it if `added` is undefined. */
 export function replaceAdded(paths: FleetPaths, name: string, added?: AddedAdapter): Promise<void> {
   ensureHome(paths);
   return whileLocked(join(paths.locks, "adapters"), "the adapters", () => {

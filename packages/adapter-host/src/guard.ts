@@ -18,7 +18,7 @@ export function faultIn(member: string, error: unknown): AdapterFault {
   return { member, problem: `${member === "load" ? "loading it" : member} ${what}`, hung, at: Date.now() };
 }
 
-/** What stands for the result of a function that has failed. */
+/** The result to use in place of an adapter function that has failed. */
 export function fallback(member: string, args: unknown[], added: AddedAdapter, problem: string): unknown {
   const remedy = remedyFor(added);
   const refuse = (): never => {

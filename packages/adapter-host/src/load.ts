@@ -11,10 +11,10 @@ import { addedFile, readAdded, readFault, writeFault } from "./store.js";
 export type Loaded = { adapter: Adapter } | { fault: AdapterFault };
 
 const NOTE_EVERY_MS = 60_000;
-/** Node evaluates a module once, and one that was cut short can't be asked for again. */
+/** Results are cached, because Node evaluates a module only once and can't reload one that timed out. */
 const modules = new Map<string, Loaded>();
 
-// By `require`, because only what is synchronous can be given a deadline.
+// Uses `require`, because only synchronous code can be given a deadline.
 function defaultExport(file: string): Adapter {
   if (!existsSync(file)) throw new Error(`${file} is missing`);
   try {
@@ -61,7 +61,7 @@ function standIn(added: AddedAdapter, { problem }: AdapterFault): Adapter[] {
   return orNone(() => [checkDefinition(definition as Adapter, ({ isNewCheck }) => !isNewCheck)]);
 }
 
-/** A damaged list is for the doctor to report. */
+/** Treats a damaged list as empty. `fleet doctor` reports the damage. */
 function orNone<T>(read: () => T[]): T[] {
   try {
     return read();
@@ -73,7 +73,7 @@ function orNone<T>(read: () => T[]): T[] {
 
 function open(paths: FleetPaths, added: AddedAdapter): Adapter[] {
   const last = readFault(paths, added.name);
-  // Otherwise every command would wait out the deadline again.
+  // Skip an adapter that hung recently, or every command would wait for the deadline again.
   if (last?.hung && Date.now() - last.at < REST_MS) return standIn(added, last);
   let notedAt = 0;
   function note(fault: AdapterFault): void {
@@ -87,7 +87,7 @@ function open(paths: FleetPaths, added: AddedAdapter): Adapter[] {
   return standIn(added, loaded.fault);
 }
 
-/** The added adapters whose names are wanted. Neither this nor they throw for a fault in their code. */
+/** Loads the added adapters whose names are wanted. A fault in an adapter's code is recorded, not thrown. */
 export function customAdapters(paths: FleetPaths, isWanted: (name: string) => boolean): Adapter[] {
   if (!existsSync(addedFile(paths))) return [];
   return orNone(() => readAdded(paths)).flatMap((added) => (isWanted(added.name) ? open(paths, added) : []));

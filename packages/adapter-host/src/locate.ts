@@ -14,7 +14,7 @@ export type Located = Pick<AddedAdapter, "source" | "package" | "version" | "fil
 const PACKAGE = /^(?:@\w[\w.-]*\/)?\w[\w.-]*(?<version>@[\w.^~*+-]+)?$/;
 const TARBALL = /\.(tgz|tar\.gz|tar)$/;
 const MODULE = /\.[cm]?[jt]s$/;
-// npm builds a git dependency with its scripts whatever it is told, so it gets no git.
+// npm runs a git dependency's scripts even with `--ignore-scripts`, so git is disabled.
 const NPM_FLAGS = ["--ignore-scripts", "--git=false", "--no-bin-links", "--no-audit", "--no-fund", "--loglevel=error"];
 
 const text = lenient(z.string());

@@ -12,7 +12,7 @@ import { readFault } from "./store.js";
 export const isBuiltIn = (name: string): boolean =>
   name === ANY_PROGRAM || builtInAdapters.some((adapter) => adapter.name === name);
 
-/** A guarded function that refuses has reported its fault, if it has one. */
+/** Ignores a `FleetError`: the guard has already reported any real fault through `onFault`. */
 function unlessRefused(call: () => unknown): void {
   try {
     call();
@@ -37,7 +37,7 @@ export function trialProblem(added: AddedAdapter, place: Place): string | undefi
   return faults[0]?.problem;
 }
 
-/** What is wrong with an added adapter: now, or in use since its file last changed. */
+/** An added adapter's problem: a fault recorded since its file last changed, or else one that a trial finds now. */
 export function problemOf(paths: FleetPaths, added: AddedAdapter, place: Place): string | undefined {
   const last = readFault(paths, added.name);
   const changedAt = unlessUnavailable(() => statSync(added.file).mtimeMs) ?? Number.POSITIVE_INFINITY;

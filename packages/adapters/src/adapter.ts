@@ -14,7 +14,7 @@ export interface HookInput extends Place {
   event: string | undefined;
 }
 
-/** `shared`: a daemon that runs hooks for many terminals, so that its pid and variables say nothing of a session. */
+/** `shared` is a daemon that runs hooks for many terminals, so its pid and variables identify no session. */
 export type ProcessRole = "agent" | "headless" | "shared";
 
 /** All that fleet knows about one agent. Its functions do no I/O. */
@@ -26,7 +26,7 @@ export interface Adapter {
   label: string;
   /** Written from the agent's documentation, and not run against the real agent. `fleet hooks status` says so. */
   untested?: boolean;
-  /** claude-code-fleet's files and socket lines mean this agent when they name none. */
+  /** This agent is assumed when a file or socket line from claude-code-fleet names no agent. */
   isDefault?: boolean;
   /** The executable to look for on the PATH. It is asked for `--version`. */
   program?: string;
@@ -44,13 +44,13 @@ export interface Adapter {
   summarize?(toolName: string, input: unknown): string;
   /** A tool call in full, for the user who has to approve it. */
   describe?(toolName: string, input: unknown): Partial<RequestDetail> | undefined;
-  /** What an `edit` that `describe` named makes of the file's text. Undefined if it doesn't fit that text. */
+  /** Applies an `edit` from `describe` to the file's text. Undefined if the edit doesn't match that text. */
   applyEdit?(change: FileChange, text: string): EditedText | undefined;
   /** What a process with these arguments is to this agent. Undefined for any other program. */
   processRole?(argv: readonly string[]): ProcessRole | undefined;
   /** For a program that starts itself again with the same arguments: a variable that only the second process has. */
   relaunchVariable?: string;
-  /** What tells the state where no hook fires. */
+  /** Other sources of the session's state, for changes that fire no hook. */
   evidence?: Evidence;
   answers?: Answers;
   /** For `fleet run`. Needs `program`. */

@@ -5,7 +5,7 @@ import type { Json } from "./hook-setup.js";
 export interface HookAnswers {
   /** Whether the agent keeps its own dialog back while the hook waits. Such a request is held only in away mode. */
   hidesPrompt(request: FleetEvent): boolean;
-  /** Set it where `hidesPrompt` is always true. With no observer, the hook then starts no process that the agent waits for. */
+  /** Set it if `hidesPrompt` is always true. With no observer, the hook then starts no process to delay the agent. */
   alwaysHidesPrompt?: boolean;
   /** The answers that this request takes. */
   forms(request: FleetEvent): AnswerForm[];
@@ -31,7 +31,7 @@ export interface Screen {
 
 /** A dialog that asks whether to run a command. */
 export interface CommandDialog {
-  /** The command as it is drawn, a row each, less frames and margins. */
+  /** The command as it is drawn, one string per row, without frames and margins. */
   lines: string[];
   /** What is drawn before the command, such as `$ `. */
   prefix: string;
@@ -52,7 +52,7 @@ export interface KeyAnswers {
 export interface InputBox {
   /** What is typed in it, a row each. None when it is empty or shows a placeholder. */
   lines: string[];
-  /** The indexes of the rows that mark it. Nothing is typed if they change. */
+  /** The indexes of the rows that identify the box. Nothing is typed if they change. */
   rows: number[];
 }
 

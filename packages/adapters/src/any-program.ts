@@ -5,7 +5,7 @@ import type { Adapter } from "./adapter.js";
 import { text } from "./helpers/tool-calls.js";
 
 const Payload = z.object({
-  /** A program says the four words; `fleet exec` adds the others. */
+  /** A program reports one of `PROGRAM_STATUSES`; `fleet exec` adds the other three. */
   word: z.enum([...PROGRAM_STATUSES, "started", "failed", "exited"]),
   session_id: z.string().min(1),
   timestamp: lenient(z.number()),
@@ -45,7 +45,7 @@ export const anyProgram: Adapter = {
     const payload = Payload.safeParse(input).data;
     if (!payload) return undefined;
     const { session_id, timestamp, cwd, title } = payload;
-    // With an id of its own, an end is never taken for a repeat of the last one.
+    // A unique turn id keeps the reducer from taking this end of a turn for a repeat of the last one.
     const turn_id = `${payload.word}-${timestamp}`;
     return eventsOf(payload).map((event) => ({ session_id, turn_id, timestamp, cwd, title, ...event }));
   },

@@ -10,7 +10,7 @@ import { summarizeCall, wholeCall } from "./helpers/tool-calls.js";
 export const defaultAdapter = <T extends Pick<Adapter, "name" | "isDefault">>(adapters: readonly T[]): T | undefined =>
   adapters.find(({ isDefault }) => isDefault) ?? adapters[0];
 
-/** Whether an event puts its session in the place of the one that its process had before. */
+/** Whether this event's session replaces the previous session of the same process. */
 export function replacesSession({ event, reason }: FleetEvent, role: ProcessRole | undefined): boolean {
   // A prompt counts too, since going back to an earlier session needn't start it again.
   return (event === "SessionStart" || event === "UserPromptSubmit") && (role === "agent" || reason === "clear");

@@ -5,7 +5,7 @@ import { MEMBERS, type Member } from "./members.js";
 
 const aFunction = z.custom((value) => typeof value === "function", "must be a function");
 
-/** Where a member's path leads in a definition: to the member, or to something on the way that is no object. */
+/** Follows a member's path in a definition. Yields the member, or with `isCut` a non-object that blocks the path. */
 function* placesOf(
   value: unknown,
   keys: string[],
@@ -28,7 +28,7 @@ function faultsOf(adapter: Adapter, path: string, { is = aFunction, isRequired }
   });
 }
 
-/** Throws unless those members that are to be checked are as declared. */
+/** Throws unless every member that `isChecked` selects matches its declaration. */
 export function checkDefinition(adapter: Adapter, isChecked: (member: Member) => boolean): Adapter {
   const faults = [...MEMBERS].flatMap(([path, member]) => (isChecked(member) ? faultsOf(adapter, path, member) : []));
   const { entry, source } = Object(adapter?.hooks);

@@ -19,7 +19,7 @@ export interface Files {
   opened(): string[];
 }
 
-/** The session that a process has open. Without `status` it is a new one, which has taken the place of the last. */
+/** The session that a process has open. Without `status`, it is a new session that has replaced the previous one. */
 export interface Sighting extends Pick<EventInput, "cwd" | "title" | "transcript_path" | "headless" | "request_kind"> {
   session_id: string;
   /** Since when this has been so. */
@@ -32,7 +32,7 @@ export interface Sighting extends Pick<EventInput, "cwd" | "title" | "transcript
 /** Files in which the agent keeps what each of its processes is doing. They are read when their folder changes. */
 export interface StatusSource {
   folder(place: Place): string;
-  /** For a folder with a file for each process: whose a file is. */
+  /** For a folder with one file per process: the pid that a file belongs to. */
   pidOf?(fileName: string): number | undefined;
   read(process: { pid: number; place: Place }, files: Files): Sighting | undefined;
 }
@@ -45,7 +45,7 @@ export interface TranscriptSource {
   onlyWithoutHooks?: boolean;
   /** The last message is only here, and may land this many milliseconds after the turn's hook. */
   lastMessageLag?: number;
-  /** A failed turn's hook is that of a finished one. By then, the last event here is its `StopFailure`. */
+  /** The agent fires the same hook for failed and finished turns. After a failure, this file ends in `StopFailure`. */
   revealsFailures?: boolean;
 }
 
@@ -58,8 +58,8 @@ export interface SharedLogSource {
 
 /** The last resort, for a session in tmux. */
 export interface PaneSource {
-  /** Asked while the session waits: the kind of dialog that is open, `none`, or undefined when the screen doesn't tell. */
+  /** Asked while the session waits: the kind of open dialog, `none`, or undefined if the screen doesn't tell. */
   dialog?(pane: { title: string; text: string }): RequestKind | "none" | undefined;
-  /** Whether it shows a new, empty conversation. Only for an agent that tells of one in no other way. */
+  /** Whether the pane shows a new, empty conversation. Only for an agent that reports one in no other way. */
   isBlank?(pane: { title: string; text: string }): boolean;
 }

@@ -9,7 +9,7 @@ export interface HookEvent {
   since?: string;
   /** `turn`: it starts or ends a turn or a session, or needs the user. `request`: fleet may also answer it. */
   role?: "turn" | "request";
-  /** Words, such as a tool's name, by which an event without a role turns out to need the user. */
+  /** For an event with no role: words in its input, such as a tool's name, that mean that it needs the user. */
   asksWith?: readonly string[];
 }
 
@@ -42,7 +42,7 @@ export interface HookSetup {
   key?: string;
   /** Whether the agent accepts comments in the file. @default false */
   comments?: boolean;
-  /** Whether the agent accepts a byte-order mark. If not, install takes it off and remove puts it back. @default false */
+  /** Whether the agent accepts a byte-order mark. If not, install strips it and remove restores it. @default false */
   byteOrderMark?: boolean;
   /** Whether the agent trusts a hook by its place in the file, so that no group may move. @default false */
   positional?: boolean;

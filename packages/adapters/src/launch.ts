@@ -1,11 +1,11 @@
 import type { Place } from "./place.js";
 
-/** A profile, ready to use. `env` is what the user's shell has, and must lose to it. */
+/** A profile, ready to use. `env` is the user's shell environment, which the profile must override. */
 export interface LaunchInput extends Place {
   model: string | undefined;
-  /** Never for the arguments, which every user of the machine can read. With no key and no URL, use the agent's login. */
+  /** Never put it in the arguments, which all users can read. With no key and no URL, use the agent's login. */
   key: string | undefined;
-  /** No credential of the user's own may go there, even when there is no key. */
+  /** The user's own credentials must never be sent to this URL, even when the profile has no key. */
   baseUrl: string | undefined;
   /** Already among `variables`, as HTTP_PROXY and HTTPS_PROXY in both cases. */
   proxy: string | undefined;
@@ -22,7 +22,7 @@ export interface LaunchInput extends Place {
 }
 
 export interface LaunchRecipe {
-  /** All that follows the program's name, so with the input's `args`. */
+  /** All arguments after the program's name, including the input's `args`. */
   args: string[];
   /** Variables to set. An undefined value sets nothing. */
   set?: Record<string, string | undefined>;

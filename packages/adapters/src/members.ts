@@ -4,8 +4,8 @@ import type { Adapter } from "./adapter.js";
 import { summarizeCall } from "./helpers/tool-calls.js";
 import type { Place } from "./place.js";
 
-// Every member of `Adapter`, declared once. From this table follow the check of a definition, the guard around an added
-// adapter's functions, the trial in `fleet adapter add`, and a rule of the contract.
+// Every member of `Adapter` is declared once here. This table drives the validation of a definition, the guard around
+// an added adapter's functions, the trial calls in `fleet adapter add`, and one rule of the contract.
 
 /** Why a function has no result, for the fallbacks that have to say so. */
 interface Failure {
@@ -22,11 +22,11 @@ export interface Member {
   is?: z.ZodType;
   /** It must be there whenever the object that holds it is. */
   isRequired?: boolean;
-  /** Release 0.1 didn't check this, so an adapter that was added then goes on loading whatever it has here. */
+  /** Release 0.1 didn't check this member, so a wrong value must not stop an already added adapter from loading. */
   isNewCheck?: boolean;
   /** What fleet relies on in a function's result. */
   returns?: z.ZodType;
-  /** What stands for the result of a function that has failed. Without this, undefined: nothing is known. */
+  /** The result to use when the function fails. Without this, the result is undefined. */
   fallback?(args: unknown[], failure: Failure): unknown;
   /** The arguments of some calls that need no real session. */
   trials?(adapter: Adapter, place: Place): unknown[][];

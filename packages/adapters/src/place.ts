@@ -1,4 +1,4 @@
-/** Whose agent it is: a home folder, and the variables that may move the agent's own folder. */
+/** Where to find an agent's files: a home folder, and the variables that may move the agent's own folder. */
 export interface Place {
   home: string;
   env: Readonly<Record<string, string | undefined>>;

@@ -14,7 +14,7 @@ export function checkResult(path: string, result: unknown): unknown {
   return result;
 }
 
-/** A recipe may refuse a profile. It goes by the name, since an added adapter has its own copy of the class. */
+/** Whether a recipe refused a profile. It checks the error's name, as an added adapter has its own `FleetError`. */
 export const isRefusedProfile = (path: string, error: unknown): error is FleetError =>
   path === "launch.recipe" && error instanceof Error && error.name === "FleetError";
 

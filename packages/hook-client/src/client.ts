@@ -53,7 +53,7 @@ async function collectNeeds(paths: FleetPaths, adapters: Adapter[], onLeft?: OnL
     if (entries.length === 0) return [];
     const needs = needsRaisedBy(folded, entries);
     updateSessionFiles(paths, entries);
-    // The next client then folds only what is new.
+    // Save a snapshot of the live sessions, so that the next client folds only new entries.
     for (const record of folded.records.values()) if (isExpired(record, Date.now())) folded.records.delete(record.id);
     unlessUnavailable(() => saveSnapshot(paths, folded, collector.journal.position()));
     if (entries.some(({ event }) => event === "SessionEnd")) removeOldSessionFiles(paths, Date.now());
@@ -65,7 +65,7 @@ async function collectNeeds(paths: FleetPaths, adapters: Adapter[], onLeft?: OnL
 
 async function collectAndAlert(paths: FleetPaths, adapters: Adapter[], onLeft?: OnLeft): Promise<void> {
   await pause(Math.max(...adapters.map(({ evidence }) => evidence?.transcript?.lastMessageLag ?? 0)));
-  // fleet may have been removed meanwhile, and must not come back.
+  // fleet may have been uninstalled during the pause, and collecting would recreate its files.
   if (!existsSync(paths.launcher)) return;
   const needs = await collectNeeds(paths, adapters, onLeft);
   const settings = notifySettings(paths);
@@ -82,7 +82,7 @@ function adapterOfClient(paths: FleetPaths, name: string): Adapter[] {
   }
 }
 
-/** An agent that runs this one's hooks may have none of its own, and then no other client comes for its input. */
+/** Also collects for other agents that ran this agent's hooks, as they may have no hooks to start their own client. */
 async function collectWithGuests(paths: FleetPaths, adapter: Adapter, guests: string[]): Promise<void> {
   const left = new Set<string>();
   await collectAndAlert(paths, [adapter], (tool) => left.add(tool));
@@ -112,8 +112,8 @@ async function holdAndPrint(
 }
 
 /**
- * The entry point of an adapter's bundle: `client collect HOME GUEST...`, or `client hold HOME EVENT AGENT_PID`. It has nobody
- * to report a failure to.
+ * The entry point of an adapter's bundle: `client collect HOME GUEST...`, or `client hold HOME EVENT AGENT_PID`. It has
+ * nobody to report a failure to.
  */
 export function main(adapter: Adapter): void {
   const [, , task, home = "", ...rest] = process.argv;

@@ -21,7 +21,7 @@ export interface Runtime {
   node?: string;
 }
 
-/** No adapter's name starts like this. */
+/** No adapter's name starts with an underscore, so this can't clash with an adapter's own bundle. */
 const GENERIC_CLIENT = "_custom.cjs";
 
 const isExecutable = (path: string): boolean =>

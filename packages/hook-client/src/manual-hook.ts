@@ -15,7 +15,7 @@ const SHELL = /^(sh|ash|bash|dash|fish|ksh|mksh|zsh)$/;
 // The hook script makes a file name of it.
 const TOOL_NAME = /^[a-z][a-z0-9-]*$/;
 
-/** A shell that runs a command or a script. An interactive one is none: above it there is only the terminal. */
+/** Whether this is a shell that runs a command or script. An interactive shell is not: its parent is the terminal. */
 function isWrapper([program = "", ...args]: readonly string[]): boolean {
   if (basename(program) === "busybox") return isWrapper(args);
   return SHELL.test(basename(program)) && args.some((word) => !word.startsWith("-"));
@@ -31,7 +31,7 @@ async function runScript(tool: string, event: string, findScript: FindScript): P
   spawnSync("/bin/sh", [script, tool, event, String(agentPid())], { stdio: ["inherit", "inherit", "ignore"] });
 }
 
-/** A script is a caller in its own right. Only a shell that was started for this one command is passed over. */
+/** The process that ran this command. A script counts, but a shell started only for this command is skipped. */
 function callerOf(pid = process.ppid): ProcessInfo | undefined {
   const info = systemProcesses.read(pid);
   const isForThisCommand =
@@ -41,7 +41,7 @@ function callerOf(pid = process.ppid): ProcessInfo | undefined {
 
 async function reportStatus(word: ProgramStatus, findScript: FindScript): Promise<void> {
   const { FLEET_SOCK: socket } = process.env;
-  // Under `fleet exec` the row is that command's. Its socket keeps the words in order.
+  // Under `fleet exec`, the status belongs to that command's session. Its socket keeps the statuses in order.
   if (socket && (await sendStatus(socket, word))) return;
   const caller = callerOf();
   if (caller)
@@ -62,9 +62,9 @@ const sendStatus = (path: string, word: ProgramStatus): Promise<boolean> =>
       .resume();
   });
 
-/** `fleet hook TOOL [EVENT]`. Whatever fails, it is silent and drains stdin: some agents refuse the tool call otherwise. */
+/** `fleet hook TOOL [EVENT]`. Even on failure it is silent and drains stdin, or some agents refuse the tool call. */
 export async function runManualHook([tool = "", event = ""]: string[], findScript: FindScript): Promise<void> {
-  // A word takes no input, and the stdin that it inherits is its caller's to read.
+  // A status such as `working` takes no input, so leave the inherited stdin for the caller to read.
   if (isProgramStatus(tool)) return void (await Promise.allSettled([reportStatus(tool, findScript)]));
   if (isatty(0)) return;
   const drain = async (): Promise<void> => finished(process.stdin.resume(), { writable: false });

@@ -12,7 +12,7 @@ import { BATCH_BYTES, formatEntry, type JournalWriter, openJournal } from "./jou
 export interface CollectorOptions {
   paths: FleetPaths;
   adapters: readonly Adapter[];
-  /** True for a client with one adapter: what it can't read is left for the adapter that can. */
+  /** True for a hook client, which has only some adapters. It leaves input that it can't read in the inbox. */
   partial?: boolean;
   minimumSeq?: number;
   /** Called after each batch is in the journal. */
@@ -29,7 +29,7 @@ export interface Collector {
 
 /** One collector runs at a time. The observer keeps this lock for as long as it lives. */
 export const collectorLock = (paths: FleetPaths): string => join(paths.locks, "collector");
-/** An observer takes this one first. Clients then make way, so that no crowd of them can keep it from collecting. */
+/** An observer takes this lock first. Clients then stop waiting for the collector's lock, so they can't starve it. */
 export const observerLock = (paths: FleetPaths): string => join(paths.locks, "observer");
 
 const remove = (path: string): void => unlessUnavailable(() => unlinkSync(path));

@@ -9,7 +9,7 @@ const snapshotPath = (paths: FleetPaths): string => join(paths.journal, "snapsho
 
 const DIGESTED_JOURNAL_BYTES = 256;
 
-/** The journal's end is part of it, since a journal that has been cut or replaced has other events at that place. */
+/** The digest covers the journal's last bytes, so that a truncated or replaced journal invalidates the snapshot. */
 function digestOf(paths: FleetPaths, { seq, segment, offset, sessions }: Omit<SnapshotFile, "digest">): string {
   const hash = createHash("sha256").update(JSON.stringify([seq, segment, offset, sessions]));
   if (segment && listFolder(paths.journal).includes(segment) && Number.isSafeInteger(offset)) {
@@ -19,7 +19,7 @@ function digestOf(paths: FleetPaths, { seq, segment, offset, sessions }: Omit<Sn
   return hash.digest("hex");
 }
 
-/** With a snapshot, start-up follows the live sessions and not the history. */
+/** With a snapshot, start-up time depends on the number of live sessions and not on the journal's length. */
 export function saveSnapshot(
   paths: FleetPaths,
   { records, seq }: { records: ReadonlyMap<string, SessionRecord>; seq: number },

@@ -8,7 +8,7 @@ export const NO_FOLDER = "fleet wasn't told in which folder it runs.";
 export const pathFrom = (project: string | null, path: string): string =>
   project !== null && path.startsWith(`${project}/`) ? path.slice(project.length + 1) : path;
 
-/** The files that a request touches. An observer of release 0.1 tells no effect, only what the agent said. */
+/** The files that a request touches. A release 0.1 observer sends no effect, so the agent's own detail is used. */
 export function filesOf({ effect, detail }: OpenRequest, project: string | null): FileEffect[] {
   if (effect || !(detail?.path || detail?.diff)) return effect?.files ?? [];
   const path = detail.path ?? "a file";
@@ -19,7 +19,7 @@ export function filesOf({ effect, detail }: OpenRequest, project: string | null)
   return [{ ...unknown, path, isOutside, verb: detail.diff ? "edits" : "touches", problem, text: detail.diff }];
 }
 
-/** The folder to name, or `unknown` where one should be named. Paths of files are shown from the project's folder. */
+/** The folder to show with a request: `unknown` if one is needed but not known, undefined if none is needed. */
 export function folderOf(
   { kind, detail, effect }: OpenRequest,
   project: string | null,

@@ -1,6 +1,6 @@
 import type { OpenRequest } from "@fleet/protocol/internal";
 
-/** Splits revealed text so that every second part is a mark. */
+/** Splits the output of `revealHidden` so that every second part is a marker, such as `⟨U+202E⟩` or `↵`. */
 export const MARK = /(⟨U\+[0-9A-F]+⟩|↵)/;
 export const CUT_SHORT = "This is cut short. Its terminal has the rest.";
 export const SENT_WORDS = { allow: "Approval sent.", deny: "Denial sent.", choose: "Answer sent." };

@@ -65,7 +65,7 @@ function workText(session: Session, now: number): Phrase[] {
   const doing = [session.activity, subagents].filter(Boolean).join(", ");
   const what = doing ? plain(doing) : dim(session.state === "active" ? "working" : "thinking");
   if (isQuiet(session, now)) return [doubt(`quiet ${duration(now - session.updatedAt)}`), what];
-  // With subagents, calls overlap, and the time in the state is no one call's.
+  // With subagents, calls overlap, so the time in this state is not the duration of any one call.
   const isLong = session.activity !== null && session.subagents === 0 && now - session.since >= LONG_CALL_MS;
   return isLong ? [what, dim(` (${duration(now - session.since)})`)] : [what];
 }

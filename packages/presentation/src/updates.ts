@@ -6,7 +6,7 @@ export interface SessionsView {
   isAway: boolean;
 }
 
-/** Takes one update in, by changing the view. An update of any other type changes nothing. */
+/** Applies one update to the view, in place. Other types of update are ignored. */
 export function applyUpdate(view: SessionsView, update: Update): void {
   if (update.type === "session") view.sessions.set(update.session.id, update.session);
   else if (update.type === "removed") view.sessions.delete(update.session);

@@ -10,12 +10,12 @@ export const AddedAdapter = z.looseObject({
   version: z.string().nullable(),
   /** The module that exports it. */
   file: z.string(),
-  /** The folder in `adapters/` that fleet installed it in. Null if it is used where it lies. */
+  /** The folder in `adapters/` that fleet installed it in. Null if it is loaded from its original location. */
   installed: z
     .string()
     .regex(/^package-\w+$/)
     .nullable(),
-  /** Its hook file and the rest of its `hooks` as data, so that they can be removed once the code is gone. */
+  /** A copy of the adapter's hook setup, so that its hooks can still be removed once its code is gone. */
   hooks: z.looseObject({ file: z.string() }).nullable(),
 });
 export type AddedAdapter = z.infer<typeof AddedAdapter>;

@@ -20,7 +20,7 @@ export type Origin = z.infer<typeof Origin>;
 
 const pid = z.number().int().positive().nullable();
 
-/** What a hook that is held gets, after the result of its `hold`. A decision with no output releases it. */
+/** What a waiting hook receives after the result of its `hold` call. A decision with empty output releases it. */
 export const HoldMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("heartbeat") }),
   z.object({ type: z.literal("decision"), output: z.string() }),
@@ -56,7 +56,7 @@ export const ControlCall = z.discriminatedUnion("method", [
   method("mark", { session: z.string(), as: z.enum(["Seen", "Mute", "Unmute"]) }),
   /** A dashboard offers its terminal for alerts, and repeats the offer every few seconds. */
   method("attend", { openedAt: z.number(), env: z.record(z.string(), z.string()) }),
-  /** `env` leads to the caller's tmux pane. */
+  /** `env` has the variables that identify the caller's tmux pane. */
   method("testAlert", { env: z.record(z.string(), z.string()) }),
 ]);
 export type ControlCall = z.infer<typeof ControlCall>;
@@ -106,7 +106,7 @@ export const Update = z.discriminatedUnion("type", [
   z.object({ type: z.literal("removed"), session: z.string() }),
   z.object({ type: z.literal("event"), entry: JournalEntry }),
   z.object({ type: z.literal("lagged"), missed: z.number() }),
-  /** For one of the dashboards that attend. `passthrough`: it runs in tmux. */
+  /** Tells one dashboard that sent `attend` to alert in its terminal. `passthrough` means that it runs in tmux. */
   z.object({
     type: z.literal("ring"),
     as: z.enum(["bell", "osc9", "osc99", "osc777"]),

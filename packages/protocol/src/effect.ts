@@ -36,7 +36,7 @@ export const RequestEffect = z.object({
   /** Null where the agent hasn't said. */
   folder: CheckedPath.nullable(),
   files: z.array(FileEffect),
-  /** It changes whenever the rest does. */
+  /** Changes whenever another field of the effect changes. */
   revision: z.string(),
 });
 export type RequestEffect = z.infer<typeof RequestEffect>;

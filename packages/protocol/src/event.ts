@@ -77,7 +77,7 @@ export const FleetEvent = z.object({
   request_kind: lenient(RequestKind),
   /** On `Request`: its dialog stays open after the turn has ended. */
   outlasts_turn: flag,
-  /** Set by fleet where a request's hook can wait for an answer: whether that would hide the agent's own prompt. */
+  /** Set by fleet if the request's hook can wait for an answer. True if waiting would hide the agent's own prompt. */
   hides_prompt: added(z.boolean()),
   detail: lenient(RequestDetail),
   /** On `Stop`: the subagents that work on. Null when the agent doesn't say. */
@@ -93,7 +93,7 @@ export const FleetEvent = z.object({
   headless: flag,
   /** On `SessionStart`: it takes the place of the earlier session of its process. */
   replaces: flag,
-  /** With `replaces`: the process runs several sessions at once, so one that is at work or waiting stays. */
+  /** With `replaces`: the process runs several sessions at once, so a working or waiting one is not replaced. */
   concurrent: flag,
 
   // fleet sets the rest itself, and ignores what a sender puts there.
@@ -116,7 +116,7 @@ export const FleetEvent = z.object({
   from: text,
   /** The agent's process, once it has been checked. */
   process: lenient(ProcessId),
-  /** A daemon that serves many terminals ran the hook, so `ppid` is no session's own. */
+  /** A daemon that serves many terminals ran the hook, so `ppid` does not identify the session's process. */
   in_daemon: flag,
   /** The variables that name a terminal or an agent's folder. */
   env: lenient(z.record(z.string(), z.string())),

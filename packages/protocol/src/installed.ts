@@ -2,7 +2,7 @@ import * as z from "zod";
 
 const Space = z.string().regex(/^[ \t\r\n]*$/);
 
-/** What a hook file was like before fleet wrote to it, as far as its text no longer shows. */
+/** Facts about a hook file before fleet wrote to it, which are needed to restore it exactly. */
 export const HookOrigin = z.object({
   /** There was no file. */
   created: z.boolean(),

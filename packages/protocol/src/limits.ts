@@ -2,7 +2,7 @@ export const LIMITS = {
   hookInputBytes: 32 * 1024 * 1024,
   lineBytes: 4 * 1024 * 1024,
   nesting: 64,
-  /** In one JSON text, keys included: as many as a line can hold. Parsed, each takes twenty times its bytes. */
+  /** The most keys and values in one JSON text: as many as a line can hold. Parsed, each takes 20 times its bytes. */
   values: 2 * 1024 * 1024,
   lastMessageLength: 500,
 } as const;

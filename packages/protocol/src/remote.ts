@@ -33,7 +33,7 @@ export const WebFile = z.looseObject({
   names: z.array(z.string()).default([]),
   /** The device token: reads and acts. */
   token: secret.optional(),
-  /** Can only report. */
+  /** The token that may only report events. */
   ingestSecret: secret.optional(),
 });
 export type WebFile = z.infer<typeof WebFile>;

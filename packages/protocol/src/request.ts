@@ -71,7 +71,7 @@ export const Answer = z.discriminatedUnion("type", [
     type: z.literal("allow"),
     /** The id of one of the request's `modes`. Without it, the first. */
     mode: z.string().optional(),
-    /** The `revision` of the effect that the user saw. The approval is refused if the effect is another by now. */
+    /** The `revision` of the effect that the user saw. The approval is refused if the effect has changed since. */
     revision: z.string().optional(),
   }),
   z.object({ type: z.literal("deny"), note: z.string().optional() }),

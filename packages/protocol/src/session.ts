@@ -23,22 +23,26 @@ export const SessionRequest = z.object({
   answerable: z.boolean(),
   /** The answers that fleet can give it now. */
   forms: z.array(AnswerForm),
-  /** `hook`: its dialog is open too. `away`: its dialog is kept back meanwhile. `key`: by a key in its tmux pane. */
+  /**
+   * How an answer gets there. `hook`: a hook waits while the agent's dialog is open. `away`: a hook waits and the
+   * dialog is kept back. `key`: by a key press in the tmux pane.
+   */
   by: openEnum(["hook", "away", "key"]).nullable(),
-  /** The type of the answer that has been sent, until the agent is seen to move. */
+  /** The type of the answer that was sent. It is set until the agent is seen to continue. */
   sent: z.string().nullable(),
   /** For a plan that fleet can approve: the modes that may follow. The first is the default. */
   modes: added(z.array(Mode)),
-  /** That of its effect, once someone has asked for it. A change means that the effect is to be read again. */
+  /** The revision of the request's effect, once a client has asked for it. When it changes, read the effect again. */
   revision: added(z.string()),
   since: z.number(),
 });
 export type SessionRequest = z.infer<typeof SessionRequest>;
 
-/** A row of the list. Times are Unix milliseconds. */
+/** Something that fleet can do with a session, besides answering its requests. */
 export const SessionAction = openEnum(["prompt"]);
 export type SessionAction = z.infer<typeof SessionAction>;
 
+/** A row of the list. Times are Unix milliseconds. */
 export const Session = z.object({
   /** `TOOL:SESSION`, after `HOST/` when it is remote. */
   id: z.string(),

@@ -10,7 +10,7 @@ export function sparseReader<Schema extends z.ZodObject>(
   const fields = new Map<string, z.ZodType>(Object.entries(schema.shape));
   const defaults = Object.fromEntries([...fields].map(([name, field]) => [name, field.safeParse(undefined).data]));
   const required = [...fields].filter(([, field]) => !field.safeParse(undefined).success).map(([name]) => name);
-  // Parsed anew, because the engine keeps an object that grew key by key in a form that is slow to copy.
+  // V8 is slow to copy an object that was built key by key, so the template is rebuilt with JSON.parse.
   const blank = JSON.parse(JSON.stringify(defaults, (name, value) => (required.includes(name) ? null : value)));
 
   return (value) => {

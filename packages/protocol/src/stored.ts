@@ -13,7 +13,7 @@ export const JournalEntry = z.object({
   seq: z.number().int().positive(),
   /** When it was collected. */
   at: z.number(),
-  /** Set where the source could be collected twice. */
+  /** Identifies an event that could be collected twice, so that the repeat can be dropped. */
   id: text,
   ...FleetEvent.shape,
   tool: z.string(),
@@ -24,14 +24,14 @@ export type JournalEntry = z.infer<typeof JournalEntry>;
 
 export const parseEntry = /* @__PURE__ */ sparseReader(JournalEntry);
 
-/** `journal/snapshot.json`: a cache of the journal folded up to `seq`. One of another `version` is made anew. */
+/** `journal/snapshot.json`: a cache of the journal folded up to `seq`. It is rebuilt if its `version` differs. */
 export const SnapshotFile = z.object({
   version: z.number(),
   seq: z.number(),
   segment: z.string().nullable(),
   offset: z.number(),
   sessions: z.array(z.unknown()),
-  /** Of the other fields and of the journal's last bytes before `offset`. A snapshot that it doesn't fit is made anew. */
+  /** A hash of the other fields and of the journal's last bytes before `offset`. A mismatch rebuilds the snapshot. */
   digest: z.string(),
 });
 export type SnapshotFile = z.infer<typeof SnapshotFile>;
@@ -82,7 +82,7 @@ export const NotifyFile = z.looseObject({
 });
 export type NotifyFile = z.infer<typeof NotifyFile>;
 
-/** People write `1` and `true` without quotes. */
+/** A string that may also be written as a number or boolean, since people write `1` and `true` without quotes. */
 const word = z.preprocess(
   (value) => (["number", "boolean"].includes(typeof value) ? String(value) : value),
   z.string(),
@@ -109,7 +109,7 @@ export const Pool = z.looseObject({
   name: z.string().min(1),
   models: z.array(z.string()).default([]),
   strategy: z.string().default("round-robin"),
-  /** Only says whose turn it is, so a damaged one starts the round anew. */
+  /** Only records which member is next, so a damaged value just restarts the rotation. */
   state: z
     .looseObject({ lastIndex: z.number().int().optional().catch(undefined) })
     .optional()

@@ -1,4 +1,4 @@
-// Whole sequences go first, so that no `[31m` is left over. One that never ends loses only its escape character.
+// Remove whole sequences first, so that no `[31m` is left over. An unfinished one loses only its escape character.
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the purpose
 const ESCAPE_SEQUENCE = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]P^_X][^\x07\x1b]*(?:\x07|\x1b\\)/g;
 const CONTROL = /(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu;
@@ -19,7 +19,7 @@ export function oneLine(text: string, max = 200): string {
   return clip(head.replace(/\s+/g, " ").trim(), max);
 }
 
-// Emoji modifiers are in, since a screen may drop them to keep its columns.
+// Emoji modifiers count as hidden, because a screen may drop them to keep its columns aligned.
 const HIDDEN = /(?![ \n\t])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\p{Emoji_Modifier}\u2800]|\u20e3/gu;
 
 const spelledOut = (character: string): string =>
@@ -28,7 +28,7 @@ const spelledOut = (character: string): string =>
 /** For text that is about to be approved: what would be invisible or change direction is spelled out, as `⟨U+202E⟩`. */
 export const revealHidden = (text: string): string => text.replace(HIDDEN, spelledOut);
 
-/** A call in one line. What `oneLine` would drop in silence is spelled out, since it may hide a part of a command. */
+/** A call in one line. Control characters are spelled out, not dropped, since they may hide part of a command. */
 export function summaryLine(text: string, max = 200): string {
   return oneLine(clip(text.trim(), max * 4).replace(CONTROL, spelledOut), max);
 }

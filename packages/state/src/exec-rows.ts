@@ -20,6 +20,6 @@ export function claimRow(
   if (row.end) return undefined;
   const claimed = { ...row, process: session.process };
   endSession(claimed, entry.timestamp, "replaced");
-  // The command's own end is then no turn's.
+  // Clear `inferred`, so that the command's later exit is not taken as a correction of the turn's end.
   return { ...claimed, inferred: false };
 }

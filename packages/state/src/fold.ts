@@ -30,7 +30,7 @@ export interface Folded {
   seq: number;
 }
 
-/** Takes one more entry in. */
+/** Applies one more entry to `folded`. */
 export function foldIn(folded: Folded, entry: JournalEntry): Change[] {
   const changes = changesOf(folded.records, entry);
   for (const { after } of changes) folded.records.set(after.id, after);

@@ -6,7 +6,7 @@ import { amendTurn, closeTurn, endAllWork } from "./turn-log.js";
 const SIGNS_OF_LIFE = new Set(["SessionStart", "UserPromptSubmit", "PreToolUse", "Request"]);
 const MOST_MODES = 8;
 
-/** Nothing of the earlier life carries over, and its exit, should that still be heard of, is not this one's. */
+/** Starts the session afresh. A late report of the previous run's exit must not end this run. */
 function resume(session: SessionRecord, at: number): void {
   endAllWork(session, at, "interrupted");
   Object.assign(session, { end: null, outcome: "new", seen: true, inferred: false, modesUsed: [] });
@@ -30,7 +30,7 @@ function reviveIfAlive(session: SessionRecord, entry: JournalEntry): void {
   Object.assign(session, { process: null, terminal: null, env: {} });
 }
 
-/** A hook repeats the variables that it inherited. A look at the real panes may have corrected them since. */
+/** Hooks repeat the variables that they inherited, so they must not overwrite what a pane lookup has corrected. */
 function noteEnvironment(session: SessionRecord, entry: JournalEntry): void {
   if (entry.via === "hook") Object.assign(session, { hookParent: entry.ppid, inDaemon: entry.in_daemon ?? false });
   if (!entry.env || entry.in_daemon) return;
@@ -93,7 +93,7 @@ export const sessionEnded: Step = (session, { timestamp: at, agent_id }) => {
   if (agent_id !== null || at < session.busyAt) return;
   if (!end) return endSession(session, at, "exited");
   if (end.cause !== "crash") return;
-  // Its exit was noticed before its farewell.
+  // The process's exit was noticed before its SessionEnd arrived, so it was not a crash after all.
   closeTurn(session, end.at, "interrupted");
   Object.assign(session, { inferred, end: { ...end, cause: "exited" } });
 };

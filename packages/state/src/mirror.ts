@@ -1,7 +1,7 @@
 import type { JournalEntry, Session } from "@fleet/protocol";
 import { newRecord, type SessionRecord } from "./record.js";
 
-/** The name under which the session's machine was added. What follows it is a host of that machine's own. */
+/** The name under which the session's machine was added. The rest of `host` names that machine's own hosts. */
 export const linkOf = ({ host }: SessionRecord): string => host?.split("/")[0] ?? "";
 
 /** As much of a record as alerts and names need. All else is read from the mirror itself. */
@@ -30,7 +30,7 @@ function recordOf(entry: JournalEntry, mirror: Session, before: SessionRecord | 
     cwd: mirror.cwd,
     updatedAt: mirror.updatedAt,
     turnCount: (before?.turnCount ?? 0) + Number(!isSameTurn),
-    // A run that finished and exited is still news.
+    // Keep the turns of an offline session, so that a run that finished and exited still alerts.
     turns: isOver ? [turn] : state === "offline" ? (before?.turns ?? []) : [],
     requests: mirror.requests.map(({ id, kind, summary, since, sent }) => ({
       ...request,
@@ -54,8 +54,8 @@ function recordOf(entry: JournalEntry, mirror: Session, before: SessionRecord | 
 }
 
 /**
- * A session of another machine's observer is that observer's word, whole. Nothing else may change its row, since its
- * requests can be answered.
+ * A mirrored session is copied whole from the other machine's observer. Only the link may change its row, since the
+ * user can answer its requests.
  */
 export function mirrored(before: SessionRecord | undefined, entry: JournalEntry): SessionRecord[] {
   if (entry.via !== "link") return [];

@@ -15,7 +15,7 @@ export function openNeeds(session: SessionRecord): OpenNeed[] {
   }
   const turn = session.turns.at(-1);
   if (!turn?.outcome || session.seen) return [];
-  // A run that finished and exited is still news.
+  // This includes an offline session: a run that finished and exited still alerts.
   const text = turn.outcome === "done" ? turn.message : session.error;
   return [{ key: `turn ${session.turnCount}`, reason: turn.outcome, text }];
 }
@@ -24,7 +24,7 @@ export function openNeeds(session: SessionRecord): OpenNeed[] {
 export function newNeeds({ before, after }: Change): OpenNeed[] {
   const needs = openNeeds(after);
   if (needs.length === 0 || !before) return needs;
-  // An unseen end stays the same need while a subagent's request is shown in its place.
+  // A subagent's request can hide an unseen finished turn. That turn is not a new need when it shows again.
   const old = [...openNeeds(before), ...openNeeds({ ...before, requests: [] })];
   return needs.filter(({ key }) => !old.some((need) => need.key === key));
 }

@@ -1,5 +1,5 @@
-// Events arrive late, twice and out of order: hooks run at the same time, a hook may be installed twice, and evidence
-// tells of what a hook has told already. These are the rules for placing an event in time. They change nothing.
+// Events arrive late, twice and out of order: hooks run concurrently, a hook may be installed twice, and evidence
+// repeats what a hook has reported. These rules place an event in time. They never modify a record.
 
 import type { JournalEntry, ToolCall, Turn } from "@fleet/protocol";
 import { isCallOf, isTurnOpen, type SessionRecord } from "./record.js";
@@ -20,8 +20,8 @@ export function afterClockChange(session: SessionRecord, entry: JournalEntry): S
 }
 
 /**
- * Whether something that began at this time belongs to an earlier turn. A turn that evidence opened may really have begun
- * earlier, so for it the end of the turn before counts.
+ * Whether something that began at `at` belongs to an earlier turn. A turn opened from evidence may have begun earlier
+ * than recorded, so in that case the previous turn's end is the boundary.
  */
 export function isLate(session: SessionRecord, at: number): boolean {
   const hasRoughStart = session.inferred && isTurnOpen(session);
@@ -41,7 +41,7 @@ export function continuesTurn(session: SessionRecord, entry: JournalEntry): bool
 /** Two sources may cut a long message at different places. */
 const isSameText = (a: string, b: string): boolean => a.slice(0, 400) === b.slice(0, 400);
 
-/** Whether an end is the one that this turn has had already. */
+/** Whether this event repeats the end that the turn already has. */
 function isEndOf(turn: Turn, { timestamp: at, turn_id: id, last_assistant_message: message }: JournalEntry): boolean {
   if (id !== null && turn.id !== null) return id === turn.id;
   return (
@@ -88,14 +88,14 @@ export function classifyEnd(
   return isNewEnd && at >= session.boundaryAt && !session.end ? "unannounced" : asSameEnd;
 }
 
-/** The call of this event, if it ended no more than `slack` before the event. A subagent's may be in an earlier turn. */
+/** This event's call, if it ended at most `slack` before the event. A subagent's call may be in an earlier turn. */
 export function endedCallOf(session: SessionRecord, entry: JournalEntry, slack = 0): ToolCall | undefined {
   const { turns } = session;
   const calls = entry.agent_id === null ? turns.at(-1)?.calls : turns.flatMap((turn) => turn.calls);
   return calls?.findLast((call) => isCallOf(call, entry) && (call.endedAt ?? 0) + slack >= entry.timestamp);
 }
 
-/** Whether the start of a call is that of one which is running already, or is over. */
+/** Whether this event starts a call that is already running or has already ended. */
 export function isKnownCall(session: SessionRecord, entry: JournalEntry): boolean {
   const isRunning = session.running.some(
     (call) =>
@@ -114,7 +114,7 @@ export function isAnsweredAlready(session: SessionRecord, entry: JournalEntry, s
   return wasAnswered || endedCallOf(session, entry, -1) !== undefined;
 }
 
-/** Whether a request with no id has the very time of one that is open, and so is that one again. */
+/** Whether a request with no id has the same timestamp as an open one, which makes it a duplicate. */
 export const isDuplicateRequest = ({ requests }: SessionRecord, { request_id, timestamp }: JournalEntry): boolean =>
   request_id === null && requests.some(({ since, inferred }) => !inferred && since === timestamp);
 

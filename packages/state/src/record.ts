@@ -12,13 +12,13 @@ import type {
   Turn,
 } from "@fleet/protocol";
 
-/** Raise it with any change to what the reducer makes of a journal: older snapshots are then folded anew. */
+/** Raise it whenever the reducer's output changes, so that older snapshots are rebuilt from the journal. */
 export const RECORD_VERSION = 5;
 
 export interface RunningCall extends ToolCall {
   /** Its own identity, since not every agent gives calls an id. */
   seq: number;
-  /** What a dialog about this call would be, where it is no plain permission. */
+  /** The kind of request that a dialog about this call would be. Null for a plain permission. */
   asks: RequestKind | null;
   /** The call in full, from an agent whose requests say too little of their calls. */
   detail: RequestDetail | null;
@@ -85,13 +85,13 @@ export interface SessionRecord {
   updatedAt: number;
   /** When the main agent's turn last began or ended. An older event is late, and changes no state. */
   boundaryAt: number;
-  /** When the main agent last began something, or stopped for its subagents. An older end is not this turn's. */
+  /** When the main agent last began work or paused for its subagents. An older end belongs to an earlier turn. */
   movedAt: number;
-  /** When any of its agents was last known to begin work, or it was resumed. Older signs of rest are out of date. */
+  /** When any of its agents last began work, or it was resumed. Older evidence that it is idle is ignored. */
   busyAt: number;
-  /** The latest requests that are over. One with no summary was answered before it was heard of. */
+  /** The latest closed requests. A null summary means that the answer arrived before the request's own event. */
   answered: { summary: string | null; at: number }[];
-  /** The last boundary was inferred from evidence, so an event that names it may correct it. */
+  /** The latest start or end of a turn was inferred from evidence, so an explicit event may correct it. */
   inferred: boolean;
   /** The main agent has stopped, and its turn stays open for its subagents. */
   awaitsSubagents: boolean;
@@ -103,7 +103,7 @@ export interface SessionRecord {
   requests: PendingRequest[];
   subagents: { id: string; startedAt: number }[];
   endedSubagents: { id: string; at: number }[];
-  /** Why it rests, when it does. */
+  /** The reason to show while the session is idle or failed. */
   outcome: Reason;
   end: { at: number; cause: "exited" | "crash" | "replaced" } | null;
   prompt: string | null;
@@ -137,7 +137,7 @@ export const foundSessionId = (pid: number): string => `pid-${pid}`;
 export const sameProcess = (a: ProcessId | null, b: ProcessId | null): boolean =>
   a !== null && a.pid === b?.pid && a.start === b.start;
 
-/** The list with one more item, less its oldest beyond `most`. */
+/** Appends an item, and drops the oldest so that at most `most` remain. */
 export const appended = <T>(items: readonly T[], item: T, most: number): T[] => [...items.slice(1 - most), item];
 
 export function newRecord(entry: JournalEntry): SessionRecord {

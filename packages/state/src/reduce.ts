@@ -42,14 +42,14 @@ const STEPS = new Map<string, Step>([
   ["ProcessExit", processExited],
 ]);
 
-/** What the user does to a row is no news of its agent. */
+/** These events come from the user, so they set a flag and do not count as activity of the agent. */
 const MARKS = new Map<string, Partial<SessionRecord>>([
   ["Seen", { seen: true }],
   ["Mute", { muted: true }],
   ["Unmute", { muted: false }],
 ]);
 
-/** These say nothing of a session that is otherwise unknown. */
+/** These events never create a session that is not known yet. */
 const NO_NEW_ROW = new Set(["SessionEnd", "Answer", "ProcessExit", ...MARKS.keys()]);
 
 function stateOf(session: SessionRecord): [State, Reason | null] {
@@ -75,7 +75,7 @@ function withState(session: SessionRecord, entry: JournalEntry, before: SessionR
   });
 }
 
-/** Nothing shows that a dialog after the turn was dismissed, outside tmux. There, having looked at it has to do. */
+/** Outside tmux, nothing shows that a dialog after the turn was dismissed, so marking it as seen closes it. */
 function marked(session: SessionRecord, entry: JournalEntry): SessionRecord {
   if (entry.event !== "Seen" || session.terminal) return session;
   const pending = session.requests;

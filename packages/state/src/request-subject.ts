@@ -1,7 +1,7 @@
 import type { JournalEntry, RequestDetail } from "@fleet/protocol";
 import type { PendingRequest, RunningCall, SessionRecord } from "./record.js";
 
-/** A request that fits no call is paired with the latest one. That guess is too weak to take any text from. */
+/** A request that matches no call is paired with the latest. Only a surer match may supply the request's detail. */
 function isSurelyAbout(session: SessionRecord, entry: JournalEntry, call: RunningCall): boolean {
   if (entry.tool_name === null || call.summary === entry.summary) return true;
   if (entry.tool_use_id !== null) return entry.tool_use_id === call.id;

@@ -20,20 +20,20 @@ function callAskedAbout(session: SessionRecord, entry: JournalEntry): RunningCal
   const free = session.running.filter((call) => !session.requests.some((r) => r.call === call.seq && !r.inferred));
   const anyAgent = entry.agent_id === null ? free : free.filter((call) => call.agentId === entry.agent_id);
   const named = free.find((call) => isCallOf(call, entry)) ?? anyAgent.find((call) => call.summary === entry.summary);
-  // A request that no tool makes, such as a server's form, outlasts no call in particular.
+  // An input request, such as an MCP server's form, comes from no call, so it must not end with the latest one.
   return named ?? (entry.request_kind === "input" ? undefined : anyAgent.at(-1));
 }
 
 function isPending(session: SessionRecord, entry: JournalEntry, summary: string): boolean {
   const known = session.requests.filter((request) => !request.inferred);
   if (entry.request_id !== null) return known.some(({ id }) => id === entry.request_id);
-  // One that names no agent, and fits no call of the main agent, may be any subagent's.
+  // A request that names no agent, and matches no call of the main agent, may belong to any subagent.
   const isOwn = entry.agent_id !== null || session.running.some((call) => isCallOf(call, entry));
   return known.some((request) => request.summary === summary && (!isOwn || request.agentId === entry.agent_id));
 }
 
 export const requested: Step = (session, entry) => {
-  // One that names no subject is about the latest call. Its echo would go on to the call before that.
+  // A request with no summary is paired with the latest free call, so a duplicate would take the call before that.
   if (entry.summary === null && isDuplicateRequest(session, entry)) return;
   const summary = entry.summary ?? callAskedAbout(session, entry)?.summary ?? entry.message ?? "";
   if (isPending(session, entry, summary) || isAnsweredAlready(session, entry, summary)) return;
@@ -45,7 +45,7 @@ export const requested: Step = (session, entry) => {
     ? followsLatestTurn(session, entry.timestamp)
     : admitWork(session, { ...entry, agent_id: agentId });
   if (!isCurrent) return;
-  // Evidence may have shown the dialog first. It is one need.
+  // Evidence may have shown the dialog first. Keep that request's id, so that the user is alerted only once.
   const placeholder = session.requests.find((request) => request.inferred);
   const firstId = placeholder?.id ?? entry.request_id ?? `r${entry.seq}`;
   const request = {
@@ -96,7 +96,7 @@ export const notified: Step = (session, entry) => {
   if (kind && entry.timestamp - lastAnsweredAt(session) > NOTICE_DELAY_MS) inferRequest(session, entry, kind);
 };
 
-/** Whatever ended a request, older evidence of its dialog and a repeat of its event must not bring it back. */
+/** Remembers the requests that just closed, so that older evidence or a repeated event can't reopen them. */
 export function rememberAnswered(session: SessionRecord, before: readonly PendingRequest[], at: number): void {
   for (const { id, summary, inferred } of before) {
     const isOver = inferred ? session.requests.length === 0 : !session.requests.some((request) => request.id === id);
@@ -104,10 +104,10 @@ export function rememberAnswered(session: SessionRecord, before: readonly Pendin
   }
 }
 
-/** What an answer that names no request is about. */
+/** The request that an answer without a request id belongs to. */
 function oldestAnswerable(session: SessionRecord, entry: JournalEntry): PendingRequest | undefined {
   const at = entry.timestamp;
-  // A repeat must not take the next request, but one of the same millisecond goes by the journal's order.
+  // A repeated answer must not close the next request, unless that request opened in the same millisecond.
   const mayBeRepeat = session.answered.some((past) => past.at === at);
   const candidates = session.requests.filter(
     ({ kind, since }) => (mayBeRepeat ? since === at : since <= at) && kind === (entry.request_kind ?? kind),

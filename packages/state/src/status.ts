@@ -16,10 +16,10 @@ const idle: Step = (session, { timestamp: at }) => {
   if (!isTurnOpen(session)) return endAllWork(session, at, session.outcome);
   const { inferred, outcome, awaitsSubagents, hooked, announces, turns } = session;
   const { callCount, message } = turns.at(-1) ?? {};
-  // Hooks that announced a turn would have announced its end too, had it reached one.
+  // If hooks reported the turn's start but no end, the turn was interrupted: a normal end would have fired a hook.
   endAllWork(session, at, inferred || awaitsSubagents || (!hooked && message) ? "done" : "interrupted");
   session.inferred = true;
-  // Nothing else spoke of it, so it was no turn: a compaction, say.
+  // Only the status showed this activity, with no prompt, call or message. It was not a turn, but perhaps a compaction.
   if (inferred && announces && callCount === 0 && !message) {
     const [boundaryAt, lastMessage] = [turns.at(-2)?.endedAt ?? 0, turns.at(-2)?.message ?? null];
     Object.assign(session, {

@@ -40,7 +40,7 @@ export function endCalls(
   for (const call of ended) logCall(session, { ...toToolCall(call), endedAt: at, result });
 }
 
-/** Ends what one agent had begun by `at`. Waits are kept per agent, so the others' stay. */
+/** Ends the calls and requests that one agent had begun by `at`. Those of other agents stay. */
 export function settleAgent(session: SessionRecord, agentId: string | null, at: number): void {
   endCalls(session, at, "unfinished", (call) => call.agentId === agentId && call.startedAt <= at);
   session.requests = session.requests.filter(
@@ -62,7 +62,7 @@ export function closeTurn(session: SessionRecord, at: number, outcome: Reason): 
   session.boundaryAt = Math.max(session.boundaryAt, at);
   session.inferred = false;
   session.awaitsSubagents = false;
-  // Whoever interrupts is already there.
+  // The user who interrupted has already seen the session.
   session.seen = outcome === "interrupted";
 }
 

@@ -8,7 +8,7 @@ export const prompted: Step = (session, entry) => {
   const { timestamp: at, prompt, turn_id } = entry;
   if (entry.agent_id !== null) return;
   if (session.end || isLate(session, at)) {
-    // All that it can still do is to give the latest turn its words.
+    // A late prompt changes no state. It can only fill in the latest turn's missing prompt text.
     const turn = session.turns.at(-1);
     const isOfEarlierTurn = at < (session.turns.at(-2)?.endedAt ?? 0) || (turn_id !== null && turn_id !== turn?.id);
     if (turn?.prompt !== null || isOfEarlierTurn) return;
@@ -44,13 +44,13 @@ function endTurn(session: SessionRecord, entry: JournalEntry, outcome: Reason): 
   } else closeTurn(session, at, outcome);
 }
 
-/** The inferred end has ended all work. What is left to learn is how the turn went. */
+/** Corrects the outcome of a turn whose end was inferred. The inferred end has already closed all its work. */
 function correctEnd(session: SessionRecord, { timestamp: at, via }: JournalEntry, outcome: Reason): void {
   const wasSeen = session.seen && session.outcome === outcome;
   closeTurn(session, at, outcome);
   session.seen ||= wasSeen;
   if (session.end?.cause === "crash") session.end = { ...session.end, cause: "exited" };
-  // A newer hook from before the inferred end would know better still.
+  // This hook is older than the inferred end, so a later hook may still correct the outcome again.
   if (via === "hook" && at < session.boundaryAt) Object.assign(session, { inferred: true, movedAt: at });
 }
 

@@ -45,7 +45,7 @@ const callFrom = (entry: JournalEntry): ToolCall => ({
   result: "running",
 });
 
-/** A request that no call is known for is over once its agent moves. */
+/** A request with no known call is closed as soon as its agent starts or ends any call. */
 function dropUnpairedRequests(session: SessionRecord, { agent_id, timestamp }: JournalEntry): void {
   session.requests = session.requests.filter(
     (request) => request.call !== null || request.agentId !== agent_id || request.since > timestamp,
@@ -59,11 +59,11 @@ export const toolStarted: Step = (session, entry) => {
     session.requests.some(({ call, since }) => call === seq && since < entry.timestamp);
   endCalls(session, entry.timestamp, "unfinished", (call) => isCallOf(call, entry) && wasAskedAbout(call));
   dropUnpairedRequests(session, entry);
-  // A report must not be able to add to the text of a hook's request.
+  // Take the detail only from a hook, so that a socket report can't add text to a hook's request.
   const told = entry.via === "hook" ? entry.detail : null;
   const detail = told && { ...told, cwd: told.cwd ?? entry.cwd ?? undefined };
   const call = { ...callFrom(entry), seq: entry.seq, asks: entry.request_kind, detail };
-  // A dialog that was seen before its call was heard of.
+  // If evidence showed a dialog before this call's event arrived, link that request to the call.
   session.requests = session.requests.map((request) =>
     request.inferred && request.call === null
       ? { ...request, call: call.seq, agentId: call.agentId, summary: call.summary, kind: call.asks ?? request.kind }
@@ -89,7 +89,7 @@ export const toolEnded: Step = (session, entry) => {
   );
   const calls = session.turns.at(-1)?.calls ?? [];
   if (logged) return amendTurn(session, { calls: calls.map((call) => (call === logged ? { ...call, result } : call)) });
-  // An end opens no turn, unless ends are all that this session reports.
+  // A call's end opens no turn, unless this session never reports when work starts.
   if (!session.announces && entry.agent_id === null && at > session.boundaryAt) admitWork(session, entry);
   if (entry.tool_name !== null && at >= (session.turns.at(-1)?.startedAt ?? 0))
     logCall(session, { ...callFrom(entry), endedAt: at, result });
@@ -105,6 +105,6 @@ export const subagentStopped: Step = (session, { agent_id: id, timestamp: at, re
   if (subagent && subagent.startedAt > at) return;
   endSubagent(session, id, at);
   const wasLast = subagent && session.awaitsSubagents && session.subagents.length === 0;
-  // A parent that has stopped since has had its last word.
+  // The turn is done unless the parent will resume. It won't if it has stopped again since this event.
   if (wasLast && (!resumes || at < session.boundaryAt)) closeTurn(session, Math.max(at, session.boundaryAt), "done");
 };

@@ -7,7 +7,7 @@ import { readUserFile, writeUserFile } from "./user-file.js";
 const Stored = z.record(z.string(), z.unknown(), "expected an object");
 export type Stored = z.infer<typeof Stored>;
 
-/** Changes a settings file as the user left it, with no defaults filled in. Of several at once, each waits its turn. */
+/** Changes a settings file without filling in defaults. A lock makes concurrent changes run one at a time. */
 export async function amendUserFile(
   paths: FleetPaths,
   path: string,

@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { FleetError } from "@fleet/protocol";
 import { parseJson } from "@fleet/protocol/internal";
-// The whole library would add its code tables to every hook client.
+// Only this part of the library is imported, since all of it would add its code tables to every hook client.
 import { isUTF16BE, isUTF16LE } from "encoding-japanese/src/encoding-detect.js";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 
@@ -11,13 +11,13 @@ export const SAVE_AS_UTF8 = "Save it as UTF-8 and try again. fleet won't write t
 
 export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
 
-/** JSON starts with an ASCII character, so its first four bytes tell. */
+/** JSON starts with an ASCII character, so its first four bytes show whether it is UTF-16. */
 export function utf16Encoding(bytes: Buffer): "utf-16le" | "utf-16be" | undefined {
   const start = bytes.subarray(0, 4);
   return isUTF16LE(start) ? "utf-16le" : isUTF16BE(start) ? "utf-16be" : undefined;
 }
 
-/** Throws on other bytes, which would be lost when the file is written back. A byte-order mark stays. */
+/** Throws on invalid UTF-8, which would be lost when the file is written back. A byte-order mark is kept. */
 export function decodeUtf8(file: string, bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
   const lines = bytes.toString("latin1").split("\n");

@@ -3,7 +3,7 @@ import { parseJson } from "@fleet/protocol/internal";
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
-/** For files that come and go, or that belong to another program: undefined where the system says no. */
+/** Runs a file operation and returns undefined if a system call fails, as it may for another program's files. */
 export function unlessUnavailable<T>(action: () => T): T | undefined {
   try {
     return action();
@@ -19,8 +19,8 @@ export const changedAt = (path: string): number | undefined =>
   unlessUnavailable(() => statSync(path, { throwIfNoEntry: false }))?.mtimeMs;
 
 /**
- * Opens a path that may come from an agent or a report. Reading a pipe or a device could block for ever, so anything but
- * a regular file fails as a system call would.
+ * Opens a path that may come from an agent or a report. Reading a pipe or a device could block for ever, so anything
+ * but a regular file fails as a system call would.
  */
 function withRegularFile<T>(path: string, use: (fd: number, size: number) => T): T {
   const refusal = (): Error =>

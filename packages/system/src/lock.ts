@@ -5,8 +5,9 @@ import { errorCode, listFolder, unlessUnavailable } from "./files.js";
 import { systemProcesses } from "./processes/index.js";
 import { makeFolder } from "./write-files.js";
 
-// A lock is a folder of numbered symlinks, and the highest one names the owner. Making the next number is atomic, so
-// of all who find the owner dead exactly one wins. Locks that go stale by age would be stolen from a stopped process.
+// A lock is a folder of numbered symlinks, and the highest one names the owner. Creating the next number is atomic, so
+// if several processes find the owner dead, exactly one wins. A lock that expired by age could instead be stolen from a
+// suspended process.
 
 export interface LockOwner {
   pid: number;
@@ -20,7 +21,7 @@ export interface Lock {
 }
 
 const FREE = "free";
-// A pid from another namespace can't be checked. A sandboxed client is done within seconds.
+// A pid from another namespace can't be checked, so its claim expires. A sandboxed client is done within seconds.
 const FOREIGN_CLAIM_MS = 60_000;
 
 const pidNamespace = (): string => unlessUnavailable(() => readlinkSync("/proc/self/ns/pid"))?.replace(/\D/g, "") ?? "";
@@ -33,7 +34,7 @@ function ownerAt(link: string, contender?: string): LockOwner | undefined {
   if (!role || start === undefined) return undefined;
   const owner = { role, pid: Number(pid) };
   if (namespace === pidNamespace()) return systemProcesses.isAlive({ pid: owner.pid, start }) ? owner : undefined;
-  // To a sandboxed client it is the observer that is foreign, and an observer keeps its lock for days.
+  // A sandboxed client sees the observer in another namespace. The observer holds its lock for days: don't expire it.
   if (contender === "client" && role !== "client") return owner;
   const claimedAt = lstatSync(link, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return Date.now() - claimedAt < FOREIGN_CLAIM_MS ? owner : undefined;
@@ -56,7 +57,7 @@ export function tryLock(folder: string, role: string): Lock | LockOwner {
       if (errorCode(error) === "EEXIST") continue;
       throw error;
     }
-    // A slow contender can make a number that has been used and cleared away since it looked.
+    // A slow process may have recreated a number that others had used and deleted meanwhile. It must try again.
     if (latest(folder) !== mine) continue;
     for (const old of generations(folder)) if (old < mine) rmSync(link(old), { force: true });
     const isHeld = (): boolean => claimAt(link(mine)) === claim;
@@ -78,7 +79,7 @@ export async function acquireLock(
   }
 }
 
-/** For a command that changes `what`. Of several at once, each waits its turn. */
+/** Runs `work` under a lock, so that concurrent commands take turns. `what` names the subject in the error. */
 export async function whileLocked<T>(folder: string, what: string, work: () => T): Promise<T> {
   const lock = await acquireLock(folder, "command");
   if (!("release" in lock)) {

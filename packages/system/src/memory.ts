@@ -1,6 +1,6 @@
 let collect: (() => void) | undefined;
 
-/** V8 doesn't know of a cap on the process's memory, and would run into it with the last large input still held. */
+/** V8 doesn't know of a memory limit on the process, and could hit it before freeing the last large input. */
 export function collectGarbage(): void {
   if (!collect) {
     // Loaded only now, since few runs ever get here.

@@ -29,7 +29,7 @@ export function watchPath(path: string, onChange: (name: string | null) => void)
   return { renew, close };
 }
 
-/** The calls that come within `delay` of a first one become one. */
+/** Returns a function that runs `work` after `delay`. Further calls during the delay share that run. */
 export function coalesced(work: () => void, delay: number): () => void {
   let isScheduled = false;
   return () => {

@@ -19,7 +19,7 @@ export function replaceFile(path: string, text: string, options: { mode?: number
   writeFileAtomic.sync(path, "", { ...options, tmpfileCreated: (temporary) => writeFileSync(temporary, text) });
 }
 
-/** Replaces one of fleet's own files. They can be made anew, so nobody waits for the disk. */
+/** Replaces one of fleet's own files. They can be rebuilt, so there is no fsync. */
 export function writeJson(path: string, value: unknown): void {
   replaceFile(path, `${JSON.stringify(value)}\n`, { mode: 0o600, fsync: false });
 }

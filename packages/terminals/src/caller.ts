@@ -12,7 +12,7 @@ export interface Caller {
   tell?: (text: string) => Promise<void>;
 }
 
-/** Outside tmux. Its variables may still be there, and then they are stale. */
+/** For a caller outside tmux. Any tmux variables that it has are inherited and stale. */
 function isSamePane(env: Variables): boolean {
   const here = innermost({ env: process.env, pid: process.pid });
   const there = innermost({ env });

@@ -11,7 +11,7 @@ function explain(error: unknown, terminal: string): string {
   return killed ? `${terminal} doesn't answer` : `${terminal} says "${oneLine(stderr || messageOf(error), 100)}"`;
 }
 
-/** `passed` holds the clients on the way here, since two multiplexers can each be attached inside the other. */
+/** `passed` lists the clients visited so far, to stop a loop when two multiplexers are attached inside each other. */
 function outerOf(passed: readonly number[]): Outer {
   const onward =
     <T>(step: (target: Target, outer: Outer) => Promise<T | undefined>) =>
@@ -32,7 +32,7 @@ async function viewWithin(target: Target, outer: Outer): Promise<boolean | undef
   return found?.terminal.isInView?.({ ...target, id: found.id }, outer).catch(() => undefined);
 }
 
-/** Brings a process's pane to the front, through every terminal around it, and says how far it got. It never rejects. */
+/** Brings a process's pane to the front, through every terminal around it, and says how far it got. Never rejects. */
 export async function focus(target: Target): Promise<Arrival> {
   const arrival = await focusWithin(target, outerOf([]));
   return arrival ?? nowhere("its terminal is unknown, so start it in tmux or another that fleet knows");

@@ -9,7 +9,7 @@ export const terminalVariables = (pid: number): Variables => systemProcesses.var
 export const ttyOf = (pid: number | null | undefined): string | undefined =>
   pid ? systemProcesses.terminalOf(pid) : undefined;
 
-/** This user's processes that run a program at a terminal. Another user's don't tell their folder. */
+/** This user's processes that run a program at a terminal. Other users' are left out, as their folder can't be read. */
 export function atTerminals(program: string): { pid: number; args: string[] }[] {
   return [...systemProcesses.readAll(systemProcesses.list()).values()]
     .filter(

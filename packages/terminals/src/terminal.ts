@@ -19,7 +19,7 @@ export interface Arrival {
   attach?: () => Promise<void>;
 }
 
-/** How a multiplexer goes on to the terminal that its client runs in. */
+/** Lets a multiplexer continue with the terminal that its client runs in. */
 export interface Outer {
   /** Undefined where that terminal is not a known one. */
   focus(client: number): Promise<Arrival | undefined>;
@@ -34,13 +34,13 @@ export interface TerminalProgram {
   process?: RegExp;
   /** The pane's id, empty where panes have none. Undefined unless the variables are this terminal's. */
   identify(env: Variables): string | undefined;
-  /** The variable that names the server within which ids are unique, unless they are so everywhere. */
+  /** The variable that names the server within which pane ids are unique. Unset if they are unique everywhere. */
   scope?: string;
   focus(target: Target & { id: string }, outer: Outer): Promise<Arrival>;
   isInView?(target: Target & { id: string }, outer: Outer): Promise<boolean | undefined>;
 }
 
-/** How long after their last key someone is taken to be looking. Longer where a change of window would be noticed. */
+/** For how long after a key press the user counts as looking. It is longer if the terminal reports its focus. */
 export const LOOKING_SECONDS = { focused: 120, unknown: 30 };
 
 export const nowhere = (remedy: string): Arrival => ({ reached: "nowhere", remedy });
@@ -48,7 +48,7 @@ export const nowhere = (remedy: string): Arrival => ({ reached: "nowhere", remed
 /** Only digits can be passed on with no risk of being read as an option or a pattern. */
 export const digits = (value: string | undefined): string | undefined => value?.match(/^\d+$/)?.[0];
 
-/** The arrival at a multiplexer's pane, given how the jump to its client went. */
+/** The result of a jump to a multiplexer's pane, given the result of the jump to its client's terminal. */
 export function throughClient(outside: Arrival | undefined, client: string): Arrival {
   if (!outside) return { reached: "pane", remedy: `switch to ${client} to see it` };
   return { ...outside, reached: "pane" };

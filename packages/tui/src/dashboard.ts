@@ -124,7 +124,7 @@ class Dashboard implements App {
       notice,
     };
     const lines = frameLines(this, parts, size);
-    // Only the frame tells which request is on screen now.
+    // Which request is on screen is known only after drawing. If the notice is about another, draw again without it.
     if (!current?.about || isSameRequest(current.about, this.onScreen.shown)) return lines;
     this.#notice = undefined;
     return this.#view(size);

@@ -33,7 +33,7 @@ export function openDisplay(view: (size: Size) => Line[], onPresses: (presses: P
   let isOpen = true;
 
   screen.open();
-  // Ink reads the keys, and the screen draws.
+  // Ink is used only to read keys, so its output is discarded. `Screen` does the drawing.
   const nowhere = Object.assign(new Writable({ write: (_text, _encoding, done) => done() }), { columns: 80, rows: 24 });
   const options = { stdout: nowhere as NodeJS.WriteStream, debug: true, exitOnCtrlC: false, patchConsole: false };
   const ink = render(<Lines lines={[]} onInput={onInput} />, options);

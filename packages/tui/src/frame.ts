@@ -28,7 +28,7 @@ function topLine(app: App, page: Page, { width, height }: Size, now: number): Li
   return header(app.selection.all(), badge, [...notes, clockTime(now)], width);
 }
 
-/** A rule with a junction where the line beside it has the divider. */
+/** A horizontal rule, with a junction at the column where the neighbouring line has the divider. */
 function ruleMeeting(neighbour: Line = [], junction: string, width: number): Line {
   if (!neighbour.includes(DIVIDER)) return rule(width);
   const column = lineWidth(neighbour.slice(0, neighbour.indexOf(DIVIDER)));
@@ -40,7 +40,7 @@ export function frameLines(app: App, { page, isHome, prompt, notice }: FramePart
   const { width, height } = size;
   const now = Date.now();
   const hasRuleAbove = height >= 28 || (!isHome && height >= 18);
-  // A notice takes the lower rule's line first, so that the page seldom moves.
+  // A notice replaces the lower rule before it takes more room, so that the page seldom moves.
   const room = height - 1 - Number(hasRuleAbove) - (notice.length || Number(height >= 18)) - (prompt?.length ?? 1);
   const drawn = page.body({ width, height: Math.max(1, room), now });
   const { lines, shown } = Array.isArray(drawn) ? { lines: drawn, shown: undefined } : drawn;

@@ -23,12 +23,12 @@ export class HeldKeys {
     this.#last = press;
   }
 
-  /** The latest press can't be told from a repeat. Such a press answers nothing. */
+  /** The latest press may be a key repeat, so it must not answer a request. */
   get mayBeHeld(): boolean {
     return this.#sinceSameKey < LONGEST_DELAY_MS;
   }
 
-  /** The latest press came faster than a finger's. Such a press doesn't even turn a page. */
+  /** The latest press came faster than anyone types, so it must not even scroll to the next page. */
   get isRepeating(): boolean {
     return this.#sinceSameKey < REPEAT_MS;
   }

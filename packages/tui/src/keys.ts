@@ -3,7 +3,7 @@ import type { Key } from "ink";
 export interface Press {
   /** A character, or a name such as `enter`, `up` or `ctrl-c`. */
   key: string;
-  /** It came in one chunk with others, as pasted text does. Such a key never agrees to anything. */
+  /** It arrived in one chunk with other keys, as pasted text does, so it must never confirm anything. */
   inBurst: boolean;
   /** The terminal has marked it as pasted, so it is text and never a command. */
   isPasted?: boolean;

@@ -8,10 +8,10 @@ export interface ShownRequest {
   isWhole: boolean;
 }
 
-/** A key that was meant for what stood there a moment ago must not answer what took its place. */
+/** A new request can't be answered for this long, so that a key meant for the previous one doesn't answer it. */
 const SETTLE_MS = 500;
 
-/** The same for as long as the user is looking at the same thing. */
+/** A string that changes whenever the request, its effect or the way to answer it changes. */
 export function identityOf({ sessionId, request }: Omit<ShownRequest, "isWhole">): string {
   return [request.id, sessionId, request.by, request.effect?.revision].join();
 }

@@ -1,10 +1,10 @@
 const FRAME_GAP_MS = 250;
 const LONGEST_GAP_MS = 1500;
-/** What a stream of updates may write, so that a slow link keeps up. A single change fits in the burst. */
+/** Limits the output of a stream of updates, so that a slow link keeps up. A single change fits in the burst. */
 const BYTES_PER_MS = 2.8;
 const BURST_MS = 2000;
 const TICK_MS = 1000;
-/** A screen that has stood still this long shows no seconds, only minutes. */
+/** A screen that hasn't changed for this long shows no times in seconds, so it can be redrawn less often. */
 const STILL_MS = 10_000;
 const STILL_TICK_MS = 5000;
 
@@ -12,10 +12,10 @@ const STILL_TICK_MS = 5000;
 export class Pace {
   #changedAt = 0;
   #stirredAt = performance.now();
-  /** When the bytes written so far will have been paid for. */
+  /** When the bytes written so far will have been sent, at `BYTES_PER_MS`. */
   #paidAt = 0;
 
-  /** A key or an update, which may have started something that ends by the clock. */
+  /** Notes a key or an update. It may have started something timed, such as a notice, so ticks become fast again. */
   stir(): void {
     this.#stirredAt = performance.now();
   }

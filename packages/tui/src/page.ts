@@ -16,7 +16,7 @@ export interface Area {
   now: number;
 }
 
-/** A key that works now. It is shown in the footer if it has a hint, so the footer can't offer one that doesn't. */
+/** A key that works now. The footer is built from these hints, so it never offers a key that doesn't work. */
 export interface Binding {
   keys: readonly string[];
   hint?: Hint;
@@ -26,7 +26,7 @@ export interface Binding {
 }
 
 export interface Page {
-  /** In place of the counts. */
+  /** Shown in the header instead of the session counts. */
   title?(area: Area): Line;
   /** `shown` is the request that the keys may answer. */
   body(area: Area): Line[] | { lines: Line[]; shown: ShownRequest | undefined };
@@ -49,7 +49,7 @@ export interface App {
   back(): void;
   quit(): void;
   ask(prompt: Prompt): void;
-  /** Shows a sentence above the footer, until the next key or for a few seconds. One `about` a request goes with it. */
+  /** Shows a sentence above the footer until the next key, a timeout, or the `about` request leaving the screen. */
   say(text: string, tone?: "good" | "bad", about?: ShownRequest): void;
   /** Draws when the work has settled, and says why if it failed. */
   attempt(work: () => unknown): void;

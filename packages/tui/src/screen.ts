@@ -8,8 +8,8 @@ const BEGIN_FRAME = "\x1b[?2026h";
 const END_FRAME = "\x1b[?2026l";
 
 /**
- * The alternate screen. It takes whole frames and writes only the lines that changed. Ink's own output lays every line out
- * anew, which takes twice as long as all else in a frame, and clears the terminal for a frame that is as tall as it.
+ * The alternate screen. It takes whole frames and writes only the lines that changed. Ink's own output is not used: its
+ * layout takes twice as long as the rest of a frame, and it clears the terminal for a full-height frame.
  */
 export class Screen extends EventEmitter {
   readonly #terminal: NodeJS.WriteStream;

@@ -10,7 +10,7 @@ export async function releaseStdin(): Promise<void> {
     .once("error", () => {})
     .setRawMode(false);
   await nextTurn();
-  // Node stops reading only on a pause that follows a flow, and only once that flow's first read has been made.
+  // Node stops reading on `pause` only if the stream was flowing, and only after that flow's first read.
   stdin.resume();
   await nextTurn();
   // Referenced, or a later prompt would not keep the process alive.

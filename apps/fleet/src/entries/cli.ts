@@ -25,7 +25,7 @@ function createParser(args: string[]): Argv {
 
 export async function main(args: string[]): Promise<void> {
   try {
-    // The words of a line that is being typed must not be parsed as this call's own.
+    // `--complete` is followed by a half-typed command line, which must not be parsed as arguments.
     if (args[0] === "--complete")
       await (await import("../commands/completion/words.js")).complete(createParser, args.slice(1));
     else await createParser(args).parseAsync();

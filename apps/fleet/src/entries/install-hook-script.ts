@@ -1,5 +1,5 @@
 import { installRuntime } from "@fleet/hook-client/internal";
 import { paths, runtime } from "../shared/context.js";
 
-/** For hooks that were set up by hand. It is built apart from `fleet hook`, which needs the adapters only this once. */
+/** For hooks set up by hand. A separate bundle, so that `fleet hook` loads the adapters only to install the script. */
 export const installHookScript = (): void => installRuntime(paths, runtime);

@@ -4,7 +4,7 @@ import { connectAndUpgrade } from "@fleet/observer-core/internal";
 import manifest from "../../package.json" with { type: "json" };
 import { paths } from "./context.js";
 
-// A small young generation keeps a process that mostly idles small.
+// A small V8 young generation keeps the memory use of this mostly idle process low.
 const command = [
   process.execPath,
   "--max-semi-space-size=2",

@@ -5,7 +5,7 @@ export function printLines(lines: readonly Line[]): void {
   process.stdout.write(lines.map((line) => `${paint(line, palette).trimEnd()}\n`).join(""));
 }
 
-/** JSON escapes only the first block of control characters. A terminal also acts on the second, and on direction marks. */
+/** JSON escapes only C0 control characters. A terminal also acts on C1 ones and direction marks, so escape those. */
 export function printJson(value: unknown, indent = 2): void {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   process.stdout.write(`${JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped)}\n`);

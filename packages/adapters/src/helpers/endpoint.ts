@@ -4,7 +4,7 @@ import type { LaunchInput } from "../launch.js";
 export const PROFILE_PROVIDER = "fleet-profile";
 export const KEY_VARIABLE = "FLEET_API_KEY";
 
-/** For an agent of many providers, which gets the profile's endpoint as one more. Undefined if there is none. */
+/** The endpoint to add as an extra provider, for an agent that has many. Undefined if the profile has none. */
 export function endpointOf(
   label: string,
   { model, key, baseUrl }: LaunchInput,

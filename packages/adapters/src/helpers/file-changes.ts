@@ -41,7 +41,7 @@ export function describeChanges(changes: FileChange[], options?: object): Partia
 export const reading = (path: string): FileChange => ({ path, action: "read" });
 export const writing = (path: string, content: string): FileChange => ({ path, action: "write", content });
 
-/** To replace no text is how agents create a file with their edit tool. */
+/** Agents create a file with their edit tool by replacing empty text, so that counts as a write. */
 export const replacing = (path: string, edit: Replacement): FileChange =>
   edit.from === "" ? writing(path, edit.to) : { path, action: "edit", edit, diff: replacementDiff(edit) };
 

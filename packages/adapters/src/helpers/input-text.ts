@@ -3,7 +3,7 @@ const INDENT = "  ";
 const isNested = (value: unknown): value is object =>
   typeof value === "object" && value !== null && Object.keys(value).length > 0;
 
-/** A value behind its label. Each line of a longer text has a bar, so that none can pass for another field. */
+/** Formats a value after its label. Each line of a multi-line text gets a bar, so it can't imitate another field. */
 function labelled(label: string, value: unknown): string[] {
   if (isNested(value)) return [label, ...outline(value).map((line) => INDENT + line)];
   const words = typeof value === "object" ? "(none)" : value === "" ? "(empty)" : String(value);
@@ -25,6 +25,6 @@ export function inputAsText(input: unknown): string | undefined {
   return (isNested(input) && outline(input).join("\n")) || undefined;
 }
 
-/** The parts that there are, a line each. */
+/** Joins the parts that are not empty, one per line. */
 export const joinLines = (...parts: (string | false | null | undefined)[]): string | undefined =>
   parts.filter(Boolean).join("\n") || undefined;

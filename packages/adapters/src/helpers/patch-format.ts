@@ -65,7 +65,7 @@ const inAscii = (line: string): string =>
     .replace(/[\u201c-\u201f]/g, '"')
     .replace(/\p{Zs}/gu, " ");
 
-/** The tool tries these in turn, each over the whole rest of the file. */
+/** `apply_patch` matches lines ever more loosely. It tries each way on the whole rest of the file before the next. */
 const LIKENESSES: ((line: string) => string)[] = [String, (line) => line.trimEnd(), (line) => line.trim(), inAscii];
 
 function find(file: readonly string[], wanted: readonly string[], from: number): number {

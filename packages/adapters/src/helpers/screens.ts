@@ -21,7 +21,7 @@ export function ruledInput({ rows, brightRows, cursor }: Screen, prompt: string)
   if (top < 0 || bottom <= cursor.y || !rows[top + 1]?.startsWith(prompt)) return undefined;
   const lines = rows.slice(top + 1, bottom).map((row) => row.slice(INDENT));
   const [shown = "", bright = ""] = [lines[0]?.trim(), brightRows[top + 1]?.slice(INDENT).trimEnd()];
-  // A cursor that the agent draws itself takes the dimness off a placeholder's first letter.
+  // An agent that draws its own cursor shows a placeholder's first letter bright instead of dim.
   const isPlaceholder = bright === "" || (bright.length === 1 && shown.length > 1);
   const isEmpty = lines.length === 1 && cursor.x === INDENT && isPlaceholder;
   return { lines: isEmpty ? [] : lines, rows: isEmpty ? [top, bottom] : span(top, bottom) };

@@ -25,7 +25,7 @@ export function summarizeCall(toolName: string, input: unknown): string {
   const fields = CommonInput.safeParse(input).data;
   const question = fields?.questions?.[0]?.question;
   if (question) return summaryLine(question);
-  // A line feed starts another command, and would read as a space.
+  // A line feed starts another command. Mark it, because in one line it would look like a space.
   const command = fields?.command?.trim().replace(/\n+/g, " ↵ ");
   const subject = command ?? fields?.pattern ?? fields?.url ?? fields?.query;
   if (subject) return summaryLine(`${toolName}: ${subject}`);

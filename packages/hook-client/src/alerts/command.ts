@@ -15,7 +15,7 @@ const LAST_WORDS_MS = 200;
 
 const running = new Set<() => void>();
 
-/** For a process that is about to exit, after which nothing would hold the commands to their time. */
+/** Kills the running alert commands. Call it before exiting, since nothing enforces their timeout afterwards. */
 export function endCommands(): void {
   for (const end of running) end();
 }

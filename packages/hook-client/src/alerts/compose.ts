@@ -21,7 +21,7 @@ const WORDING: Record<string, { title: string; lead: string }> = {
   crash: { title: "crashed", lead: "Last:" },
 };
 
-/** An event that is collected later than this is history, not news. */
+/** An event that is collected later than this after it happened raises no alert. */
 export const FRESH_MS = 60_000;
 
 /** Both lines start with fleet's own words, so that no program takes an agent's `-` or `[` for an option. */

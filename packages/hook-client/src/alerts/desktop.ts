@@ -42,7 +42,7 @@ function notifyNatively({ title, body, sound }: Alert): Promise<Outcome> {
 }
 
 export function desktopChannel(config: AlertConfig): Channel {
-  // A guess until the first alert. Each alert is tried whatever became of the last.
+  // This is a guess until the first alert. Every alert is tried, even if the last one failed.
   let works = !usesNotifySend() || hasDisplay();
   return {
     name: "desktop",

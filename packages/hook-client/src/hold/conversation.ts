@@ -4,7 +4,7 @@ import type { HoldMessage } from "@fleet/protocol";
 import { parseJson } from "@fleet/protocol/internal";
 import { checkSocketFolder, type FleetPaths } from "@fleet/system";
 
-// An agent that shows no dialog meanwhile waits for this process, so a stuck observer may cost it this much and no more.
+// Some agents show no dialog until this process ends, so a stuck observer may delay them only this long.
 const ACKNOWLEDGE_MS = 250;
 const HEARTBEAT_DEADLINE_MS = 3000;
 export const CHECK_MS = 500;
@@ -12,7 +12,7 @@ export const CHECK_MS = 500;
 export interface Waiter {
   /** The observer has the request in its journal. */
   onRecorded(): void;
-  /** Asked again and again while the observer is silent. */
+  /** Whether to keep waiting. It is called repeatedly while the observer is silent. */
   waitsAlone(): boolean;
 }
 
@@ -34,7 +34,7 @@ export function converse(paths: FleetPaths, line: string, waiter: Waiter): Promi
       const before = heard;
       // The connection is kept: a stuck observer reads it when it wakes, and new ones would only pile up.
       const onSilence = (): void => (waiter.waitsAlone() ? expectWordWithin(CHECK_MS) : end(""));
-      // A word that came while this process had no turn on the CPU is read before the immediate runs.
+      // setImmediate lets Node first read a message that arrived while this process was not scheduled.
       setTimeout(() => setImmediate(() => heard === before && onSilence()), milliseconds);
     }
     socket.on("close", () => end(undefined)).write(line);

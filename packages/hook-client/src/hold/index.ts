@@ -11,7 +11,7 @@ import { watchDialog } from "./open-dialog.js";
 
 type Header = InboxHeader & { request: string };
 
-/** All of stdin is drained, and a little more than the limit kept, by which the collector knows it for too large. */
+/** Drains stdin, and keeps a little more than the limit so that the collector can tell that it is too large. */
 async function readInput(): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let length = 0;

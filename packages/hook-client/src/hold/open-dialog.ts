@@ -25,7 +25,7 @@ function followEvents(paths: FleetPaths, adapter: Adapter, since: number): () =>
     const files = listInbox(paths).filter(({ writtenAt }) => writtenAt >= since);
     const fresh = files.filter(({ id }) => !known.has(id));
     known = new Set(files.map(({ id }) => id));
-    // The inbox comes first, so that an event that is collected meanwhile is seen twice, and not never.
+    // Read the inbox first. An event that is collected meanwhile is then seen twice instead of being missed.
     const waiting = [...readInbox(paths, [adapter], false, fresh)];
     return [...waiting.flatMap((item) => ("reports" in item ? item.reports : [])), ...journal()];
   };

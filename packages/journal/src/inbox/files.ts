@@ -15,7 +15,7 @@ import { formatInboxFile, INBOX_PROBES, INBOX_SLOTS, type InboxHeader, parseInbo
 
 export interface InboxFile {
   path: string;
-  /** Name, inode and mtime: the same for as long as the file is, and for no later file in its slot. */
+  /** Name, inode and mtime. It is stable while the file is unchanged, and differs for a later file in the same slot. */
   id: string;
   slot: number;
   writtenAt: number;
@@ -31,7 +31,7 @@ export type InboxContent =
 
 const HEADER_ALLOWANCE = 16 * 1024;
 const LARGE_BYTES = 2 * 1024 * 1024;
-// A sandbox's pids mean nothing here, so a file is given up neither at once nor never.
+// A sandboxed writer's pid can't be checked, so an incomplete file gets both a shortest and a longest wait.
 const WRITER_GRACE_MS = 1000;
 const WRITER_PATIENCE_MS = 60_000;
 
@@ -60,7 +60,7 @@ function writerHasGone(file: InboxFile, pid: number | null | undefined): boolean
 export function readInboxFile(file: InboxFile): InboxContent {
   if (file.size > LIMITS.hookInputBytes + HEADER_ALLOWANCE) return { status: "skipped", cause: "too_large" };
   if (file.size > LARGE_BYTES) collectGarbage();
-  // No more than was there when the id was taken: a file that has grown since has another id.
+  // Read only the size that the file had when its id was taken, because a file that has grown has a new id.
   const bytes = unlessUnavailable(() => readRange(file.path, 0, file.size));
   const parts = bytes && parseInboxFile(bytes);
   if (parts && parts.input.length > LIMITS.hookInputBytes) return { status: "skipped", cause: "too_large" };
@@ -72,10 +72,10 @@ export function readInboxFile(file: InboxFile): InboxContent {
   return isAbandoned ? { status: "skipped", cause: "malformed" } : { status: "incomplete" };
 }
 
-// It only moves on. A slot that is used twice within one tick of the file clock would repeat an id and upset the order.
+// It only increases. Reusing a slot within one tick of the file clock would repeat an id and upset the order.
 let nextSlot = process.pid;
 
-/** Does what the hook script does, in a second ring of slots so that it can't crowd hooks out. False when there is no room. */
+/** Writes an inbox file as the hook script does, but in separate slots, so it can't crowd hooks out. False if full. */
 export function writeInboxFile(paths: FleetPaths, header: InboxHeader, input: string | Buffer): boolean {
   const bytes = formatInboxFile(header, input);
   for (let probe = 0; probe < INBOX_PROBES; probe++) {

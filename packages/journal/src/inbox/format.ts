@@ -8,7 +8,7 @@ export const CANONICAL = "*";
 export interface InboxHeader {
   tool: string;
   event?: string;
-  /** The id that a client gave the request, which the observer may have heard too. */
+  /** The id that the hook client gave the request. The observer may already know the request by this id. */
   request?: string;
   /** The agent's process. */
   ppid: number | null;

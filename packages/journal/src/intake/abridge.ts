@@ -5,7 +5,7 @@ const NAME_LENGTH = 1024;
 const PROMPT_LENGTH = 2000;
 const INPUT_LENGTH = 400;
 const DETAIL_LENGTH = 8000;
-/** Of all a call's changes together. Without their whole text, the files can't be compared. */
+/** The limit for all of a call's changes together. It is large, because comparing files needs their whole text. */
 const CHANGES_LENGTH = 128_000;
 const MOST_CHANGES = 100;
 const MOST_SUBAGENTS = 100;

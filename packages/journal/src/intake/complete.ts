@@ -15,7 +15,7 @@ export function addProject(event: FleetEvent, lookUp: (cwd: string) => Project):
   if (cwd && !isToolEvent && cwd.length <= LONGEST_PATH && !cwd.includes("\0")) Object.assign(event, lookUp(cwd));
 }
 
-/** What the transcript had said of the main agent when a hook fired. A later turn may be in it by now. */
+/** The main agent's transcript events up to the time of the hook. The file may already hold a later turn. */
 function saidBefore({ transcript_path: path, timestamp }: Report, transcript: TranscriptSource): EventInput[] {
   const tail = (path && unlessUnavailable(() => readRange(path, -TRANSCRIPT_TAIL_BYTES))) || Buffer.alloc(0);
   return [...jsonLines(tail)]

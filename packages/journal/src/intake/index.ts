@@ -35,7 +35,7 @@ export const WITHOUT_TRUSTED_FIELDS = {
   branch: null,
 };
 
-/** The agent's own time is the better one for ordering, as long as its clock is this machine's. */
+/** Prefers the agent's own timestamp for ordering, unless it is too far from the file's time to be trusted. */
 const timeOf = ({ timestamp }: EventInput, writtenAt: number): number =>
   timestamp && Math.abs(writtenAt - timestamp) < HOOK_DELAY_MS ? Math.min(timestamp, Date.now()) : writtenAt;
 
@@ -50,7 +50,7 @@ function terminalVariables(event: FleetEvent): Record<string, string> | null {
   return set.length > 0 ? Object.fromEntries(set) : null;
 }
 
-/** An agent of another kind inherits the variable from the one that started it, but not the profile. */
+/** The profile named in the environment. An agent started by another kind of agent inherits it, and it is ignored. */
 export const profileIn = (env: Record<string, string>, tool: string): string | undefined =>
   (env.FLEET_MODEL_TOOL ?? tool) === tool ? env.FLEET_MODEL_NAME : undefined;
 
@@ -68,10 +68,10 @@ export function createIntake(adapters: readonly Adapter[], processes = systemPro
   const adapterNamed = (name: string | null): Adapter | undefined => adapters.find((adapter) => adapter.name === name);
 
   function originOf(pid: number | null, at: number, adapter: Adapter | undefined): Origin {
-    // The first pids are those of a sandbox's own namespace.
+    // Pids 1 and 2 come from a sandbox's own pid namespace, and mean nothing here.
     if (pid === null || pid <= 2) return { process: null };
     const info = processAt(pid);
-    // It may as well be a shell around the hook, whose end would pass for a crash.
+    // For an untested adapter the pid may be a shell around the hook, whose exit would look like a crash.
     if (adapter?.untested && !(info && adapter.processRole?.(info.argv))) return { process: null };
     // No live process has this start, so the session goes offline at the first check.
     if (!info || info.startedAt > at + START_SLACK_MS) return { process: { pid, start: "gone" } };

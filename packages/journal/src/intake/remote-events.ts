@@ -17,7 +17,7 @@ const Canonical = z.object({ event: z.string(), session_id: z.string(), hook_eve
 // Another machine's pids, panes and paths would name something else here.
 const NOTHING_LOCAL = { pid: null, ppid: null, term_program: null, iterm_session_id: null, transcript_path: null };
 
-/** The events in what another machine has posted: an agent's hook input, or a canonical event. Undefined if unusable. */
+/** The events in what another machine posted: an agent's hook input, or a canonical event. Undefined if unusable. */
 export function remoteReports(
   adapters: readonly Adapter[],
   { tool, event, host, payload }: Posted,
@@ -27,7 +27,7 @@ export function remoteReports(
   const adapter = isCanonical ? adapters.find(({ name }) => name === tool) : adapterFor(adapters, tool, input);
   const events = (isCanonical ? [payload] : adapter?.normalize(input))?.map(parseEvent);
   if (!events?.every((parsed): parsed is Report => Boolean(parsed?.session_id))) return undefined;
-  // Its clock is another's too, so the order is that of arrival.
+  // The sender has its own clock, so events are ordered by their time of arrival.
   const context = { tool: adapter?.name ?? tool, timestamp: Date.now(), via: "http", host };
   for (const report of events)
     describeCall(Object.assign(report, WITHOUT_TRUSTED_FIELDS, NOTHING_LOCAL, context), adapter);

@@ -3,8 +3,8 @@ import type { Adapter, Place } from "@fleet/adapters";
 import { readText, unlessUnavailable } from "@fleet/system";
 
 /**
- * Some agents also run the hooks that were installed for another. What comes that way is an echo if the agent had its
- * own hooks when it started. Where that is in doubt it is kept: the reducer can take an event twice, but not guess one.
+ * Some agents also run the hooks that were installed for another agent. Such input is a duplicate if the agent had its
+ * own hooks when it started. In doubt it is kept: the reducer copes with a repeated event, but not a missing one.
  */
 export function hadOwnHooks({ name, hooks }: Adapter, place: Place, startedAt: number): boolean {
   if (!hooks) return false;

@@ -42,7 +42,7 @@ export function* readJournal(
   }
 }
 
-/** The last segment always stays, because it carries `seq` on. */
+/** The last segment is always kept, because the next `seq` is derived from it. */
 export function removeOldSegments(paths: FleetPaths, now: number): void {
   for (const segment of listSegments(paths).slice(0, -1)) {
     if (now - changedAt(paths, segment) > RETENTION_MS) rmSync(join(paths.journal, segment), { force: true });

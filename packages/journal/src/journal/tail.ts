@@ -25,7 +25,7 @@ export function tailJournal(paths: FleetPaths, changedSince?: number): () => Gen
   return function* () {
     // Listed before any is read: a segment that has a successor is complete.
     const segments = listSegments(paths);
-    // A journal that has been deleted counts anew. One that is shorter has taken back a write that failed.
+    // If the journal was deleted, start from the beginning. If it shrank, the writer rolled back a failed write.
     if (!segments.some((name) => name >= segment)) [segment, offset] = ["", 0];
     else if ((statOf(segment)?.size ?? 0) < offset) offset = endOf(segment);
     for (const name of segments.filter((candidate) => candidate >= segment)) {

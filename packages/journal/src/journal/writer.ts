@@ -13,7 +13,10 @@ export interface JournalWriter {
   position(): JournalPosition & { seq: number };
 }
 
-/** A collector deletes its sources after each batch of about this size, so that the tail covers what a crash leaves. */
+/**
+ * A collector deletes inbox files after each batch of about this size. After a crash, the ids of any files that were
+ * journalled but not deleted are then within the journal's last `TAIL_BYTES`.
+ */
 export const BATCH_BYTES = 128 * 1024;
 const TAIL_BYTES = 4 * BATCH_BYTES;
 const SEGMENT_BYTES = 8 * 1024 * 1024;
@@ -50,7 +53,7 @@ function appendWhole(path: string, text: string): number {
   }
 }
 
-/** The caller must hold the collector's lock. `seq` goes on from the journal's end, and from no less than `minimumSeq`. */
+/** The caller must hold the collector's lock. `seq` continues from the journal's end, or `minimumSeq` if higher. */
 export function openJournal(paths: FleetPaths, minimumSeq = 0): JournalWriter {
   let segment = listSegments(paths).at(-1) ?? null;
   const stats = segment ? statSync(join(paths.journal, segment)) : undefined;

@@ -52,7 +52,7 @@ export interface Alerts {
 export function startAlerts({ paths, pipeline, faults, config, pushConfig }: Parts): Alerts {
   const { store } = pipeline;
   const [startedAt, uptimeAtStart] = [Date.now(), performance.now()];
-  // If the clock has been set back since, the start was earlier by today's clock.
+  // If the clock has been set back, compute the start time from the uptime instead.
   const startByClock = (): number => Math.min(startedAt, Date.now() - (performance.now() - uptimeAtStart));
   const dashboards = new Dashboards();
   const underWay = new Set<Promise<void>>();
@@ -85,7 +85,7 @@ export function startAlerts({ paths, pipeline, faults, config, pushConfig }: Par
     await pause(GRACE_MS);
     const env = store.records.get(id)?.env;
     if (!env || !findNeed(store, id, key)) return;
-    // In doubt the user is told.
+    // If it is unknown whether the user is looking at the pane, alert anyway.
     if (await isInView(env).catch(() => false)) return;
     const need = findNeed(store, id, key);
     const settings = notifySettings(paths);
@@ -103,7 +103,7 @@ export function startAlerts({ paths, pipeline, faults, config, pushConfig }: Par
       broadcast(alertOf(pushedNeed(need, pushConfig().detail), "need", settings), pushersOn());
   }
 
-  // What evidence shows of the time before this observer is no news. A hook that nobody has collected yet is.
+  // Evidence from before this observer started raises no alert. An uncollected hook or report from then still does.
   const isOldEvidence = ({ via, timestamp }: JournalEntry): boolean =>
     via !== "hook" && via !== "socket" && timestamp < startByClock();
 

@@ -21,7 +21,7 @@ const DIALECTS: [RegExp, Dialect | null][] = [
   [/Apple_Terminal|\blinux\b/, null],
 ];
 
-/** Little of a terminal's name crosses SSH. Most know OSC 9, and the others ignore it. */
+/** SSH passes on little of a terminal's name. OSC 9 is the default: most support it, and the others ignore it. */
 function dialectOf(...names: (string | undefined)[]): Dialect | null {
   const match = DIALECTS.find(([pattern]) => pattern.test(names.join(" ")));
   return match ? match[1] : "osc9";

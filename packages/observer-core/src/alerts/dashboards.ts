@@ -3,7 +3,7 @@ import type { Update } from "@fleet/protocol";
 import type { Variables } from "@fleet/terminals";
 import { type DashboardTerminal, findDashboardTerminal } from "./dashboard-terminal.js";
 
-/** A dashboard repeats its offer every few seconds. One that has stopped doing so is suspended. */
+/** A dashboard repeats `attend` every few seconds. One that is silent for this long is taken to be suspended. */
 const SILENT_MS = 10_000;
 
 interface Dashboard {
@@ -36,7 +36,7 @@ export class Dashboards {
     return [...this.#open.values()].map(({ env }) => env);
   }
 
-  /** Where the user was when that was last looked into. */
+  /** The terminal of the newest visible dashboard, as of the last check. */
   get lastTerminal(): DashboardTerminal | undefined {
     return this.#newestFirst().find(([, { viewer }]) => viewer)?.[1].viewer;
   }

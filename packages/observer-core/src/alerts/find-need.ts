@@ -2,7 +2,7 @@ import { describeNeed, type Need } from "@fleet/hook-client/internal";
 import { openNeeds } from "@fleet/state";
 import type { SessionStore } from "../store/session-store.js";
 
-/** A need that is over this soon was never one: a headless run refusing a call, a turn that goes straight on. */
+/** A need that ends this soon raises no alert, as when a headless run refuses a call or a turn continues at once. */
 export const GRACE_MS = 300;
 
 /** Undefined once the need is over, and for a muted session. */

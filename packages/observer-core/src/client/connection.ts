@@ -37,7 +37,7 @@ export const NOT_ANSWERING = {
   hint: "Run `fleet observer stop`, then `fleet observer start`.",
 };
 
-// The socket is private and the peer is fleet, so fields aren't validated: `fleet status` can't afford zod.
+// The socket is private and the peer is fleet, so fields aren't validated. Loading zod would slow `fleet status`.
 function toMessage(line: string): Reply | Update | undefined {
   try {
     return line.startsWith("{") ? JSON.parse(line) : undefined;

@@ -9,14 +9,14 @@ const LOOK_MS = 100;
 /** A file's time may be coarser than the clock. */
 const FILE_TIME_SLACK_MS = 2000;
 
-/** Whoever ran a hook and then asks must see its event. */
+/** Makes the observer collect its inbox, so that a caller who has just run a hook sees its event. */
 async function letObserverCatchUp(paths: FleetPaths): Promise<void> {
   const connection = await connectToObserver(paths);
   await connection?.call("status", {}, ANSWER_MS).catch(() => undefined);
   connection?.close();
 }
 
-/** The journal's entries from a time on and, with `follow`, those still to come. One cursor gives both, so none is missed. */
+/** The journal's entries from a time on and, with `follow`, later ones too. One cursor reads both, missing none. */
 export async function* readEvents(paths: FleetPaths, from: number, follow = false): AsyncGenerator<JournalEntry> {
   await letObserverCatchUp(paths);
   const news = tailJournal(paths, from - FILE_TIME_SLACK_MS);

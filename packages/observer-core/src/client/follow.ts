@@ -12,7 +12,7 @@ export interface FollowOptions {
 }
 
 const RETRY_MS = 1000;
-/** A stopped process keeps its socket open, so only a question shows that it has gone deaf. */
+/** A suspended observer keeps its socket open, so only a ping shows that it no longer answers. */
 const PING_MS = 4000;
 
 /** Stays subscribed, across restarts of the observer, until the signal aborts. */

@@ -14,7 +14,10 @@ export type HandOver = (attach: () => Promise<void>) => Promise<void>;
 
 /** A process's start is known to within a second. */
 const START_SLACK_MS = 2000;
-/** An older process has been checked exactly by the observer, whereas a clock that was set would mislead here. */
+/**
+ * Only a process younger than this is judged by its start time, which a clock change can skew. The observer has already
+ * checked an older one exactly.
+ */
 const UNCHECKED_MS = 60_000;
 
 /** The observer learns of an exit a moment late, and by then the pid may be another process's. */
@@ -67,8 +70,9 @@ async function waitingLine(connection: Connection): Promise<SessionDetail[]> {
 }
 
 /**
- * Goes to the session that has needed the user longest, or to the one after the caller's own, which `isAt` knows
- * by its variables. One that can't be reached is passed over, or it would hold up all the rest. `reached` is undefined when there is nowhere to go.
+ * Jumps to the session that has needed the user longest, or to the next one if the caller is already at such a session
+ * (see `isAt`). An unreachable session is skipped, so that it doesn't block the rest. `reached` is undefined when there
+ * is nowhere to go.
  */
 export async function jumpToNext(
   connection: Connection,

@@ -11,7 +11,7 @@ const STOP_DEADLINE_MS = 5000;
 /** The pid of this home's observer, whether or not it answers. */
 export const observerPid = (paths: FleetPaths): number | undefined => lockOwner(observerLock(paths))?.pid;
 
-/** One that has the lock but no socket is starting or stopping. Undefined once there is none. */
+/** Waits while an observer has the lock but no socket, as it is starting or stopping. Undefined if none runs. */
 async function connectOnceSettled(paths: FleetPaths): Promise<Connection | undefined> {
   for (const deadline = performance.now() + START_DEADLINE_MS; performance.now() < deadline; await pause(10)) {
     const connection = await connectToObserver(paths);
@@ -20,7 +20,7 @@ async function connectOnceSettled(paths: FleetPaths): Promise<Connection | undef
   throw new FleetError(NOT_ANSWERING.message, NOT_ANSWERING);
 }
 
-/** Connects, after starting `command` in the background if no observer runs. Of many that start at once, one stays. */
+/** Connects, after starting `command` in the background if no observer runs. If several start at once, one wins. */
 export async function ensureObserver(paths: FleetPaths, command: readonly [string, ...string[]]): Promise<Connection> {
   const running = await connectOnceSettled(paths);
   if (running) return running;
@@ -34,7 +34,7 @@ export async function ensureObserver(paths: FleetPaths, command: readonly [strin
   try {
     for (const deadline = performance.now() + START_DEADLINE_MS; performance.now() < deadline; await pause(10)) {
       const connection = await connectToObserver(paths);
-      // A loser that is still loading would otherwise take over if the winner were stopped meanwhile.
+      // Another observer won. Kill ours, or it might finish loading later and take over after the winner is stopped.
       if (connection && (observerPid(paths) ?? child.pid) !== child.pid) child.kill();
       if (connection) return connection;
       if (hasEnded && observerPid(paths) === undefined) break;

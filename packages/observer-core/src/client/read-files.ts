@@ -23,7 +23,7 @@ export interface Sources {
   place: Place;
 }
 
-/** Read it before the journal: an event that a client moves meanwhile is then seen twice, and not never. */
+/** Call it before reading the journal. An event that is collected meanwhile is then seen twice instead of missed. */
 export function inboxReports({ paths, adapters }: Sources): Map<Report["id"], Report> {
   const waiting = new Map<Report["id"], Report>();
   for (const item of readInbox(paths, adapters)) {

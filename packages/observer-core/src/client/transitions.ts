@@ -19,7 +19,7 @@ export interface Look {
 }
 
 const LOOK_MS = 100;
-/** How often the observer is asked whether it is there, and how often its work is done here if it isn't. */
+/** How often to check that the observer runs and, if it doesn't, to read the inbox and the evidence here. */
 const CHECK_MS = 1000;
 
 async function isObserved({ paths }: Sources): Promise<boolean> {
@@ -42,7 +42,7 @@ export async function* watchSessions(sources: Sources, since: number, until: num
   let observed = false;
   let checkedAt = Number.NEGATIVE_INFINITY;
 
-  // What is collected late is no news, and neither is a state that an event leaves as it was.
+  // Skip events from before `since`, and events that leave the state unchanged.
   function note(changes: Change[], { timestamp }: { timestamp: number }): void {
     for (const { before, after } of timestamp < since ? [] : changes) {
       if (before?.evidence === after.evidence && isListed(after)) continue;

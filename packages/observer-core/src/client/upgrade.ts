@@ -12,7 +12,7 @@ export interface OwnObserver {
   version: string;
 }
 
-/** A newer observer stays, so that two installed versions never take turns. Events wait in the inbox meanwhile. */
+/** Replaces only an older observer, so two installed versions never alternate. Events wait in the inbox meanwhile. */
 async function upToDate(
   connection: Connection,
   { paths, command, version }: OwnObserver,

@@ -5,11 +5,11 @@ import { type Transition, watchSessions } from "./transitions.js";
 
 type Moment = Omit<Transition, "replaced"> & { replaced?: boolean };
 
-/** A process that was found before it reported keeps being waited for under the id that it then gives. */
+/** A process that was found before it reported gets a new session id when it does, so it is also matched by pid. */
 const isOf = (target: Session, { id, tool, pid }: Moment): boolean =>
   id === target.id || (target.reason === "found" && tool === target.tool && pid === target.pid);
 
-/** The wanted state that this is, if any. Throws if none can come any more. */
+/** Returns the state if it is a wanted one. Throws if the session can no longer reach any wanted state. */
 function judge(target: Session, { id, state, reason, replaced }: Moment, wanted: readonly State[]): State | undefined {
   if (reason === "found" || (replaced && target.reason === "found" && id === target.id)) return undefined;
   if (wanted.includes(state)) return state;

@@ -9,7 +9,7 @@ import { refusalOfUnheld } from "./unheld.js";
 /** The exit code of a command whose request is not there to be answered. */
 const GONE = 3;
 
-/** Takes the user's answers and prompts to the first transport that reaches the agent. It never decides anything itself. */
+/** Passes the user's answers and prompts to the first transport that reaches the agent. It never answers by itself. */
 export class RequestBroker {
   readonly #parts: ControlParts;
   readonly #effects: Effects;
@@ -65,7 +65,7 @@ export class RequestBroker {
     await transport.prompt(session, text, from);
   }
 
-  /** The files of another machine's session are there, and so is this check. */
+  /** Refuses an approval if the files have changed since the user saw them. A remote observer checks its own files. */
   async #checkRevision({ session, request }: Pick<Answering, "session" | "request">, answer: Answer): Promise<void> {
     if (answer.type !== "allow" || answer.revision === undefined || session.mirror) return;
     if ((await this.#effects.current(session, request)).revision !== answer.revision) throw refused(HOOK.changed);

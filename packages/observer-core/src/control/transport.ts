@@ -17,11 +17,11 @@ export interface Answering {
 
 /** One way to reach an agent. */
 export interface Transport {
-  /** How it could answer a request, or why it can't just now. Undefined if it is no way to that request at all. */
+  /** How it could answer a request, or why it can't just now. Undefined if it can't reach that request at all. */
   offerFor(session: SessionRecord, request: PendingRequest): Offer | undefined;
   /** Checks the answer against the request, and sends it. */
   answer(answering: Answering): Promise<void>;
-  /** What it can do with a session now. Undefined if it is no way to that session at all. */
+  /** What it can do with a session now. Undefined if it can't reach that session at all. */
   actionsFor?(session: SessionRecord): SessionAction[] | undefined;
   /** Resolves once a new turn has begun. */
   prompt?(session: SessionRecord, text: string, from: Origin): Promise<void>;

@@ -16,7 +16,7 @@ function whyNoHookWaits(session: SessionRecord, request: PendingRequest, adapter
   return hidesPrompt ? HOOK.needsAway : HOOK.left;
 }
 
-/** Why a request that no hook holds takes no answer. `byKey` is why no key can answer it, for an agent that takes keys. */
+/** Why a request with no waiting hook can't be answered. `byKey` is the tmux transport's refusal, if there is one. */
 export function refusalOfUnheld(
   session: SessionRecord,
   request: PendingRequest,
@@ -26,7 +26,7 @@ export function refusalOfUnheld(
   const byHook = whyNoHookWaits(session, request, adapter);
   if (byKey && byHook === HOOK.needsAway)
     return { ...byKey, remedy: `${byKey.remedy} After \`fleet away on\`, its next requests wait here.` };
-  // In tmux a key can answer whatever reported the request, so what stops the key is the cause.
+  // In tmux a key can answer a request however it was reported, so the key's refusal is the one to show.
   const isAboutKey = byHook === HOOK.notOffered || (byKey !== PANE.notInTmux && !session.headless);
   return (isAboutKey ? byKey : undefined) ?? byHook ?? byKey ?? HOOK.notOffered;
 }

@@ -4,13 +4,13 @@ import { structuredPatch } from "diff";
 
 const CONTEXT_LINES = 3;
 
-/** Where both sides end every line with CR LF, that is no news. A change of line ends stays visible. */
+/** Hides CR LF if both sides use it on every line. A change of line endings stays visible. */
 function withoutSharedCarriageReturns({ before, after }: EditedText): EditedText {
   if ([before, after].some((text) => /(?<!\r)\n/.test(text))) return { before, after };
   return { before: before.replaceAll("\r\n", "\n"), after: after.replaceAll("\r\n", "\n") };
 }
 
-/** One hunk from the first line that differs to the last. It is as true as the shortest diff, only longer. */
+/** One hunk from the first line that differs to the last. It is correct, but longer than the shortest diff. */
 function coarseHunk({ before, after }: EditedText): Hunk {
   const [old = [], fresh = []] = [before, after].map((text) => text.match(/[^\n]*\n|[^\n]+/g) ?? []);
   const shortest = Math.min(old.length, fresh.length);

@@ -55,7 +55,7 @@ async function readText(path: string, size: number): Promise<FileState> {
   return isUtf8(bytes) ? { text: bytes.toString() } : existing("It is binary, or text that isn't UTF-8.");
 }
 
-/** This machine's disk, for one request: it reads only so much in all. */
+/** This machine's disk, for one request. It reads at most `REQUEST_BYTES` in total. */
 export function localDisk(): Disk {
   let room = REQUEST_BYTES;
   async function read(path: string, followsLink: boolean): Promise<FileState> {

@@ -5,7 +5,7 @@ import { compare } from "./compare.js";
 import { type FileState, MISSING } from "./disk.js";
 import type { SurveyedChange } from "./survey.js";
 
-/** For all the files of a request. Hooks wait while the observer compares. */
+/** The time limit for comparing all files of a request. Hooks wait while the observer compares. */
 const COMPARE_MS = 150;
 const TOO_LONG = "The request is too long for fleet to have kept its text.";
 const NO_FIT = "fleet can't fit this edit to the file as it is now.";
@@ -37,7 +37,7 @@ function sidesOf(change: FileChange, state: FileState, applyEdit: Adapter["apply
   return edit === undefined && diff === undefined ? TOO_LONG : (applyEdit(change, before) ?? NO_FIT);
 }
 
-/** What each change would do, in order. A file that is named twice meets its second change as the first left it. */
+/** What each change would do, in order. A second change to the same file applies to the result of the first. */
 export function fileEffects(changes: readonly SurveyedChange[], applyEdit: Adapter["applyEdit"]): FileEffect[] {
   const changed = new Map<string, FileState>();
   const keyOf = ({ path, target }: CheckedPath): string => target ?? path;

@@ -31,7 +31,7 @@ function fileChangesOf(detail: RequestDetail | null): FileChange[] {
   return [{ path: detail.path, action: detail.diff === null ? "touch" : "edit", diff: detail.diff ?? undefined }];
 }
 
-/** A reader of release 0.1 knows only `detail.diff`, so that gets the true diff too. */
+/** A release 0.1 client knows only `detail.diff`, so the computed diff is put there too. */
 function withEffect(request: OpenRequest, effect: RequestEffect): OpenRequest {
   if (!request.detail) return { ...request, effect };
   const { changes: _, ...detail } = request.detail;
@@ -86,7 +86,7 @@ export class Effects {
       isStuck: false,
     };
     this.#watched.set(key, watched);
-    // The agent is about to make the change itself, and what was answered should stay on screen.
+    // Keep the effect that the user answered on screen, since the agent is about to change the files.
     if (request.sent !== null && watched.effect) return watched.effect;
     watched.checkedAt = performance.now();
 

@@ -45,7 +45,7 @@ export async function survey({ changes, cwd, project, home }: Paths, disk: Disk)
     const path = absolute(given);
     if (!isAbsolute(path)) return { path, target: null, isOutside: leadsUp(path) };
     const real = await disk.follow(path);
-    // A link above the project, such as /tmp on macOS, is no news.
+    // Don't report a symbolic link above the project's folder, such as /tmp on macOS.
     const isAsExpected = real === path || (root && relative(root.given, path) === relative(root.real, real));
     return { path, target: isAsExpected ? null : real, isOutside: !root || leadsUp(relative(root.real, real)) };
   }

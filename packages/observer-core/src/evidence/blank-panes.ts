@@ -14,12 +14,12 @@ interface Watched {
   /** The title and the turn, as they were at the last look. */
   moment: string;
   looksLeft: number;
-  /** The user left it to work on, so it keeps its row and its end is not lost. */
+  /** The user opened a new conversation while this one was working. It keeps its row, so that its end is not lost. */
   wasLeftAtWork: boolean;
 }
 
 const paneOf = ({ env }: SessionRecord): string => env.TMUX_PANE ?? "";
-// A turn that seems to lie ahead began before the clock was set back.
+// A start time in the future means that the clock was set back, hence the absolute value.
 const isDrawn = ({ turns }: SessionRecord): boolean => Math.abs(Date.now() - (turns.at(-1)?.startedAt ?? 0)) > DRAWN_MS;
 
 function startAnew(context: EvidenceContext, session: SessionRecord): void {
@@ -36,8 +36,8 @@ function startAnew(context: EvidenceContext, session: SessionRecord): void {
 }
 
 /**
- * For an agent that starts a new conversation without a word to anyone: its row becomes a new one when its pane is blank
- * again. Titles cost one process for a server, and a screen is read only when its title or its session has changed.
+ * Detects a new conversation that the agent doesn't report, as with OpenCode's `/new`: a pane that is blank again gets
+ * a new session. Titles cost one process per tmux server, and a screen is read only after its title or session changes.
  */
 export function blankPanes(context: EvidenceContext): Source {
   const watched = new Map<string, Watched>();

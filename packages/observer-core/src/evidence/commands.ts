@@ -10,13 +10,13 @@ const words = (text: string): string =>
     .replace(/\s+/g, " ")
     .trim()} `;
 
-/** A shell that has one simple command becomes that command, with its quotes gone and perhaps a longer path. */
+/** A shell execs a single simple command, so its process shows no quotes and perhaps a longer path. */
 function runsCommand(argv: readonly string[], command: string): boolean {
   const line = words(argv.join(" "));
   return line.includes(words(command)) || line.includes(`/${words(command).trimStart()}`);
 }
 
-/** Where nothing else shows that a command was approved, its process does. */
+/** Detects that a command was approved by finding its process, for agents that report this in no other way. */
 export function approvedCommands(context: EvidenceContext): Source {
   return {
     name: "approved commands",

@@ -4,7 +4,7 @@ import { type EvidenceContext, liveSessions, type Source } from "./context.js";
 import { processFacts } from "./found.js";
 import type { AgentProcess } from "./process-table.js";
 
-/** While a prompt is this new, the terminal that sent it is surely still there. */
+/** For this long after a prompt, the client that sent it is assumed to be still running. */
 const PROMPT_IS_NEW_MS = 5000;
 
 /** The agents at terminals that the daemon of this session may be serving. */
@@ -20,16 +20,16 @@ export function clientsOfDaemon(context: EvidenceContext, session: SessionRecord
 
 function uniqueClient(context: EvidenceContext, session: SessionRecord, promptedAt: number): AgentProcess | undefined {
   const clients = clientsOfDaemon(context, session).filter((client) => client.startedAt <= promptedAt);
-  // The first client starts the daemon, so ancestry names it for every session. It tells only while that one is alone.
+  // The first client starts the daemon, and so is its parent. That identifies it only while it is the only client.
   const starter = context.processes.read(session.hookParent ?? 0)?.parent;
   if (clients.length === 1 && clients[0]?.pid === starter) return clients[0];
   const inFolder = clients.filter((client) => context.processes.folderOf(client.pid) === session.cwd);
   return inFolder.length === 1 ? inFolder[0] : undefined;
 }
 
-/** A shared daemon's hooks name no terminal, so each of its sessions is matched to the client that shows it, or to none. */
+/** A shared daemon's hooks name no terminal, so this matches each of its sessions to the client that shows it. */
 export function daemonClients(context: EvidenceContext): Source {
-  // Once for each prompt: were it tried later, a client that is left over when the right one quits would match.
+  // Try once per prompt. A later try could match another client that remains after the right one has quit.
   const tried = new Map<string, number>();
   return {
     name: "daemon clients",

@@ -3,7 +3,7 @@ import { pidExists } from "@fleet/system";
 import { reportOn } from "../store/own-events.js";
 import { type EvidenceContext, liveSessions, type Source } from "./context.js";
 
-/** A zombie or a reused pid takes a dearer look, which a session at rest gets only this often. */
+/** Detecting a zombie or a reused pid is costly, so an idle or failed session is checked only this often. */
 const TICKS_PER_FULL_CHECK = 30;
 
 export function exits(context: EvidenceContext): Source {
@@ -20,7 +20,7 @@ export function exits(context: EvidenceContext): Source {
       const alive = context.processes.readAll(doubtful.map(({ process }) => process?.pid ?? 0));
       for (const session of doubtful) checked.add(session);
       const gone = doubtful.filter(({ process }) => process && alive.get(process.pid)?.start !== process.start);
-      // At the first look it may have been gone for days, and the last that is known of it is its last event.
+      // At the first pass the process may have been gone for days, so date its exit just after its last event.
       const timeOf = (session: SessionRecord): number => (tick === 0 ? session.updatedAt + 1 : Date.now());
       context.record(
         gone.map((session) =>

@@ -6,7 +6,7 @@ import { reportOn } from "../store/own-events.js";
 import type { EvidenceContext, Source } from "./context.js";
 import type { AgentProcess } from "./process-table.js";
 
-/** Time enough for an agent that will say who it is to do so. */
+/** How long a new agent process has to report itself before it is listed as found. */
 const INTRODUCTION_MS = 1500;
 
 /** What ties a session to a process: liveness, terminal and profile. */

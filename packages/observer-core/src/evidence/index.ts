@@ -26,7 +26,7 @@ export interface Evidence {
   pass(tick: number | undefined): void;
   /** Reads everything, and resolves once tmux has answered too. */
   firstPass(): Promise<void>;
-  /** Resolves once a session's evidence has been read as it is now, waiting for any that is too new to weigh. */
+  /** Resolves once a session's evidence has been read again. It waits for a status that is too new to be trusted. */
   refresh(session: SessionRecord): Promise<void>;
   close(): void;
 }

@@ -66,8 +66,8 @@ export function paneLabels(context: EvidenceContext): Source {
 }
 
 /**
- * A request is over when its dialog, having been seen, is gone in two looks running. So a screen that fleet no longer
- * knows how to read changes nothing.
+ * Closes a request once its dialog was seen and is then gone in two passes in a row. So a screen that fleet can no
+ * longer recognise closes nothing.
  */
 export function paneDialogs(context: EvidenceContext, onViews?: (views: PaneViews) => Promise<void>): Source {
   let looksSinceSeen = new Map<string, number>();

@@ -8,7 +8,7 @@ export interface AgentProcess extends ProcessInfo {
   env: Record<string, string>;
 }
 
-/** A new process may still be the shell that is about to become it, so it is read again while it is young. */
+/** A new process may still be a shell that is about to exec, so it is read again until it is this old. */
 const YOUNG_MS = 3000;
 
 /** The machine's processes. A scan lists the pids, and reads only those that are new. */

@@ -6,9 +6,9 @@ import { type EvidenceContext, recordIfNews } from "./context.js";
 import { clientsOfDaemon } from "./daemon-clients.js";
 import { folderFacts, processFacts } from "./found.js";
 
-/** Evidence lands on either side of its hook. Once it is this old, the hook has been heard too. */
+/** A status file may change just before or after its hook fires. Once it is this old, the hook has arrived too. */
 const SETTLE_MS = 250;
-/** A daemon's new session can be put down to its only client just as it appears, and not later. */
+/** A daemon's new session is assigned to its only client only if the session is at most this old. */
 const JUST_NOW_MS = 2000;
 
 /** A status file outlives a killed agent, and its pid may by now be another program's. */
@@ -23,7 +23,7 @@ function isSuccessor(
   known: SessionRecord | undefined,
   last: SessionRecord | undefined,
 ): boolean {
-  // An old session that a process's file still names is not taken up again.
+  // A status file may still name an earlier session of this process, which must not be revived.
   if (known && sameProcess(known.process, last?.process ?? null)) return false;
   if (last && last.outcome !== "found" && sighting.timestamp < Math.max(last.startedAt, last.busyAt)) return false;
   if (sighting.status) return !known?.process || sighting.timestamp > known.updatedAt;
@@ -39,7 +39,7 @@ const latestOf = (context: EvidenceContext, info: ProcessInfo): SessionRecord | 
     (session) => sameProcess(session.process, info) && session.end?.cause !== "replaced",
   );
 
-/** Reads what an agent's files say of one process. Returns the milliseconds after which to read again, if it is too new. */
+/** Reads one process's status files. If they are too new, returns the milliseconds after which to read again. */
 export function look(context: EvidenceContext, adapter: Adapter, place: Place, pid: number): number | undefined {
   const info = context.processes.read(pid);
   if (!info) return;
@@ -63,10 +63,10 @@ export function look(context: EvidenceContext, adapter: Adapter, place: Place, p
       transcript_path,
       headless,
     };
-    // With a status, the session is at least as old as that, and its transcript may go further back.
+    // Date the start just before the status. The session's transcript may go further back.
     const start = { event: "SessionStart", ...facts, title, timestamp: timestamp - 1, replaces: true };
     context.record([reportOn(session, "status-file", start)]);
-    // Its transcript comes first: it tells what led to this status.
+    // Record the status in the next pass, after the transcript has shown what led to it.
     if (status) return 0;
   }
   if (status)

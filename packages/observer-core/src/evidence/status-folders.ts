@@ -60,7 +60,7 @@ export function statusFolders(context: EvidenceContext): Source {
 
   function visit(folder: Folder, isTick: boolean): void {
     if (isTick && folder.watch) {
-      // A folder that has just appeared has changed unseen, and one that can't be watched is polled.
+      // Read all of a folder that has just appeared, since its changes were missed. Poll one that can't be watched.
       const wasWatched = folder.isWatched;
       folder.isWatched = folder.watch.renew();
       if (folder.isWatched ? !wasWatched : existsSync(folder.path)) folder.due = "all";

@@ -37,7 +37,7 @@ export class Tail {
       const bytes = readRange(this.path, this.#offset - length, MOST_AT_ONCE_BYTES + length);
       if (bytes.subarray(0, length).equals(this.#overlap) && size >= this.#offset) return bytes.subarray(length);
     }
-    // The first line is then cut, doesn't parse, and is passed over.
+    // Start near the end. The first line is then cut, so it doesn't parse and is skipped.
     this.#offset = Math.max(0, size - LOOK_BACK_BYTES);
     this.#overlap = Buffer.alloc(0);
     return readRange(this.path, this.#offset, LOOK_BACK_BYTES);

@@ -8,7 +8,7 @@ import type { Faults } from "../store/faults.js";
 import type { Refusal } from "../store/view.js";
 import { forget, Link, mirrorsOf } from "./link.js";
 
-/** Longer than the slowest call, a reply, may take. */
+/** Longer than the slowest call can take, which is typing a reply. */
 const CALL_DEADLINE_MS = 20_000;
 const ABOUT_A_SESSION = ["peek", "stop", "mark"] as const;
 

@@ -12,10 +12,10 @@ import { openLink } from "./ssh.js";
 
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 60_000;
-/** A link that lasted this long was sound, and the next attempt comes soon. */
+/** After a link that lasted this long, the retry delay goes back to its shortest. */
 const SOUND_MS = 10_000;
 const PING_MS = 5000;
-/** Less than this is the way there and back, not another clock. */
+/** A smaller difference is taken to be network delay, not a difference between the clocks. */
 const SKEW_MS = 2000;
 
 const mirrorReport = (
@@ -128,12 +128,12 @@ export class Link {
     }
   }
 
-  /** In a snapshot a session has the time of its state, so that an old one is no news. */
+  /** Without `at`, as in a snapshot, the event is dated by the session's state, so an old state raises no alert. */
   #mirror(value: unknown, at?: number): void {
     const session = Session.safeParse(value).data;
     if (!session)
       throw new FleetError("Its sessions are of another version of fleet.", { hint: "Upgrade the older of the two." });
-    // Its own links are left out, or two machines that have added each other would mirror without end.
+    // Skip the sessions that it mirrors itself, or two machines that have added each other would mirror endlessly.
     if (session.link !== null) return;
     const mirror = shiftTimes(session, this.shift);
     const host = [this.host.name, session.host].filter(Boolean).join("/");

@@ -48,7 +48,7 @@ export function createHandlers({
 }: Parts): Handlers {
   const { store, bus } = pipeline;
   const startedAt = Date.now();
-  // Whoever ran a hook and then asks must see its event.
+  // Collect the inbox first, so that a caller who has just run a hook sees its event.
   const catchUp = (): Promise<void> => faults.contain("inbox", () => pipeline.collect());
 
   function recordOf(id: string): SessionRecord {
@@ -133,7 +133,7 @@ export function createHandlers({
     async stop({ session }) {
       const record = recordOf(session);
       await stopAgent({ adapters, processes }, record);
-      // An agent that says nothing as it goes would otherwise count as crashed.
+      // Record the end, or an agent that exits without a hook would count as crashed.
       pipeline.record([reportOn(record, "user", { event: "SessionEnd" })]);
       return null;
     },

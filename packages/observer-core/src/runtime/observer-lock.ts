@@ -28,7 +28,7 @@ export async function takeObserverLock(paths: FleetPaths): Promise<ObserverLock>
   const observing = await take(paths, observerLock(paths));
   const removePidFile = (): void => unlessUnavailable(() => rmSync(paths.observerPid));
   try {
-    // Without it the hook script starts clients, which find the lock taken and leave.
+    // If the pid file can't be written, the hook script only starts clients that find the lock taken and exit.
     unlessUnavailable(() => announce(paths));
     const collecting = await take(paths, collectorLock(paths));
     function release(): void {

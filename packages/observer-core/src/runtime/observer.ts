@@ -35,9 +35,9 @@ export interface Observer {
 }
 
 const TICK_MS = 1000;
-/** While a session waits, an answer in its terminal may take two looks to see. */
+/** Tick faster while a session waits, because an answer in its terminal may take two passes to detect. */
 const WAITING_TICK_MS = 400;
-/** A hook's file changes three times, and hooks come in runs. Looking at once would take the CPU from them. */
+/** A hook's file changes three times, and hooks come in bursts. Collecting at once would compete with them for CPU. */
 const COLLECT_AFTER_MS = 15;
 const TICKS_PER_TIDY = 60;
 
@@ -73,7 +73,7 @@ export async function startObserver({
   const [hooks, tmux] = [new HookTransport(parts), new TmuxTransport(parts)];
   const broker = new RequestBroker(parts, effects, [new RemoteTransport(hosts), hooks, tmux]);
   let reloading = Promise.resolve();
-  /** One at a time. It throws what the services threw, besides keeping it as a fault. */
+  /** Reloads run one at a time. An error from `syncServices` is both thrown and recorded as a fault. */
   function reload(): Promise<void> {
     faults.contain("hosts.json", () => hosts.reload());
     const synced = reloading.then(syncServices);

@@ -45,7 +45,7 @@ export function createListener(paths: FleetPaths, path: string, onConnection: (s
     }
     if (isClosed) return;
     bound?.server.close();
-    // Node unlinks the name that it bound when it closes, whoever has it by then. So it binds a passing one.
+    // On close, Node unlinks the path that it bound, even if it is another's by then. So bind a temporary path.
     const passing = join(folder, `.${process.pid.toString(36)}`);
     rmSync(passing, { force: true });
     const server = createServer(accept).listen(passing);

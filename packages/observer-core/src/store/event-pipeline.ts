@@ -17,10 +17,10 @@ import type { FleetPaths, Lock } from "@fleet/system";
 import { type Bus, createBus } from "./bus.js";
 import { isListed, restoreStore, type SessionStore } from "./session-store.js";
 
-/** Reports that wait for a full disk to have room again. */
+/** The most reports to keep in memory while the journal can't be written, as on a full disk. */
 const MOST_UNWRITTEN = 10_000;
 
-/** The way from a report to the subscribers: into the journal, then the store, then the bus. It writes only while it holds the lock. */
+/** Takes each report to the journal, then the store, then the bus. It writes only while it holds the lock. */
 export class EventPipeline {
   readonly store: SessionStore;
   readonly bus: Bus;
@@ -53,7 +53,7 @@ export class EventPipeline {
   }
 
   collect(): void {
-    // The home may have been deleted and made anew, and then the inbox is another collector's.
+    // If the home was deleted and recreated, the inbox now belongs to another collector.
     if (this.#lock.isHeld()) this.#collector.collect();
   }
 
@@ -99,7 +99,7 @@ export class EventPipeline {
     if (record?.end === null) this.publish(record);
   }
 
-  /** Writes what needn't be written with each event. */
+  /** Writes what is batched: the counts of skipped input, the session files, and any reports still unwritten. */
   flush(): void {
     countSkipped(this.#paths, this.#skipped.splice(0));
     updateSessionFiles(this.#paths, this.#unfiled.splice(0));

@@ -5,7 +5,7 @@ import { type SessionRecord, SILENT_LISTED_MS } from "@fleet/state";
 import { type FleetPaths, listFolder } from "@fleet/system";
 import type { SessionStore } from "./session-store.js";
 
-/** What a session file tells that the journal doesn't. The old client also writes a stop when no observer runs. */
+/** The events in a session file that the journal lacks. claude-code-fleet records a stop there with no observer. */
 function newsIn(file: SessionFile, known: SessionRecord | undefined): object[] {
   const start = { ...file, event: "SessionStart", session_id: file.sessionId, replaces: false };
   const stop = { ...start, event: "Stop", timestamp: file.stoppedAt, last_assistant_message: file.lastMessage?.text };

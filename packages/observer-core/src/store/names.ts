@@ -11,7 +11,7 @@ export function shortName(session: SessionRecord): string {
 
 type Lengthen = (name: string, session: SessionRecord) => string;
 
-// Ids that are ordered by time begin alike, so it is their ends that differ.
+// Time-ordered ids share their first characters, so a name takes the last ones.
 const WAYS_TO_LENGTHEN: Lengthen[] = [
   (name, { tool }) => `${name}@${tool}`,
   (name, { cwd }) => `${oneLine(basename(dirname(cwd ?? "")), 40)}/${name}`,

@@ -7,7 +7,7 @@ import { type OfferOf, toDetail, toMirrorView, toSession } from "./view.js";
 
 export const isListed = (record: SessionRecord): boolean => record.end?.cause !== "replaced";
 
-/** An offline session never lengthens a live one's name. */
+/** Offline sessions are named separately, so that they never force a longer name on a live one. */
 const nameGroup = (record: SessionRecord): string => `${record.state === "offline" ? "-" : "+"}${shortName(record)}`;
 
 const hasSameName = (a: SessionRecord, b: SessionRecord): boolean =>

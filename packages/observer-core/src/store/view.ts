@@ -8,11 +8,11 @@ export interface Offer {
   by: SessionRequest["by"];
   modes?: Mode[];
   refusal?: Refusal;
-  /** It rests on an earlier look. An answer is tried whatever it says, since the transport then looks again. */
+  /** The offer is based on an earlier look. An answer is tried even if it refuses, since the transport looks again. */
   mayBeStale?: boolean;
   /** The request as its hook sent it, which no later event can change. */
   held?: Pick<PendingRequest, "kind" | "summary" | "detail" | "cwd">;
-  /** That of its effect, where one has been worked out. */
+  /** The revision of the request's effect, if one has been computed. */
   revision?: string;
 }
 

@@ -38,7 +38,7 @@ function privateFolder(): string {
   return (isShort && unlessUnavailable(() => within(tmpdir()))) || within("/tmp");
 }
 
-/** A private socket that takes the four words, one a line. Other lines are dropped. */
+/** A private socket that takes one of `PROGRAM_STATUSES` per line. Other lines are dropped. */
 export async function openStatusSocket(onStatus: (word: ProgramStatus) => void): Promise<StatusSocket> {
   const folder = privateFolder();
   const path = join(folder, "words.sock");

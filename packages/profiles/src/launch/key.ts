@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { FleetError, type Profile } from "@fleet/protocol";
 
-/** It has the terminal, for a password manager's questions, but must not eat a prompt that is piped to the agent. */
+/** The key command gets the terminal, for a password manager's questions, but not input piped to the agent. */
 async function askCommand(name: string, command: string, env: NodeJS.ProcessEnv): Promise<string> {
   const child = spawn("/bin/sh", ["-c", command], { env, stdio: [process.stdin.isTTY ? 0 : "ignore", "pipe", 2] });
   const [output, [code, signal]] = await Promise.all([child.stdout ? text(child.stdout) : "", once(child, "close")]);

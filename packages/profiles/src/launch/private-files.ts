@@ -9,7 +9,7 @@ const remove = (folder: string): void => rmSync(folder, { recursive: true, force
 export const newPrivateFolder = (paths: FleetPaths): string =>
   join(parentOf(paths), `${process.pid}-${randomBytes(4).toString("hex")}`);
 
-/** A fleet that was killed outright has left its files, and they may hold a key. */
+/** Removes the files of a fleet process that was killed, since they may hold a key. */
 function removeAbandoned(paths: FleetPaths): void {
   for (const name of listFolder(parentOf(paths))) {
     const owner = /^(\d+)-[\da-f]{8}$/.exec(name)?.[1];

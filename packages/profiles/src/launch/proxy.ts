@@ -16,7 +16,7 @@ export function chooseProxy(profile: Profile, wanted: string | boolean | undefin
   throw new FleetError("The proxy is not a valid address.", { hint: "Write it as HOST:PORT or a URL.", exitCode: 2 });
 }
 
-/** Programs differ in which case they prefer, so an inherited variable of the other case could win. */
+/** Sets both upper and lower case. Programs differ in which they prefer, so an inherited variable could win. */
 export function proxyVariables(proxy: string | undefined, own: Record<string, string>): Record<string, string> {
   const entries = ["HTTP_PROXY", "HTTPS_PROXY"].flatMap((name) => {
     const value = own[name] ?? own[name.toLowerCase()] ?? proxy;

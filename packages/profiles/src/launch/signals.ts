@@ -12,7 +12,7 @@ const isStopped = (pid: number): boolean => systemProcesses.read(pid)?.isStopped
 export function relaySignals(agent: () => ChildProcess | undefined): () => void {
   const pass = (signal: NodeJS.Signals): void => void agent()?.kill(signal);
 
-  // The terminal signals its whole foreground group, so there the agent has had this one already.
+  // The terminal signals its whole foreground group, so in the foreground the agent already has this signal.
   function passUnlessTyped(signal: NodeJS.Signals): void {
     if (!isForeground()) pass(signal);
   }

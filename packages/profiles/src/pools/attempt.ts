@@ -10,7 +10,7 @@ import type { Result } from "./verdict.js";
 
 const STOP_SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;
 const KILL_AFTER_MS = 5000;
-/** Node runs a longer timer at once. */
+/** The longest delay that `setTimeout` takes. Node fires a timer with a longer one at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const TIMED_OUT = 124;
 

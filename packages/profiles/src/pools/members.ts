@@ -17,11 +17,11 @@ export interface Member extends Claim {
 export interface Members {
   /** Claims the next member that can be launched and that this run hasn't had. */
   next(): Promise<Member | undefined>;
-  /** A rest of 0 wakes it. */
+  /** Rests a member for this long. 0 ends its rest. */
   rest(name: string, milliseconds: number): Promise<void>;
 }
 
-/** That of its first member with a known one. */
+/** The agent of the pool's first member whose agent is known. */
 function toolOfPool(models: Models, { pool, adapters }: MemberOptions): string | undefined {
   return poolIn(models, pool)
     .models.flatMap((member) => models.profiles.filter(({ name }) => name === member))
@@ -31,7 +31,7 @@ function toolOfPool(models: Models, { pool, adapters }: MemberOptions): string |
 
 export function openMembers(options: MemberOptions): Members {
   const { paths, adapters, say } = options;
-  // Faults of the command itself are raised here, so that no member is blamed or claimed for them.
+  // Raise errors in the command's own options now, so that no member is claimed and then blamed for them.
   if (options.cwd !== undefined) existingFolder(options.cwd);
   const tool = toolOfPool(readModels(paths), options);
   const tried = new Set<string>();

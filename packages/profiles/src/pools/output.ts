@@ -2,7 +2,7 @@ import type { Readable, Writable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { setImmediate as nextTurn } from "node:timers/promises";
 
-/** An agent prints its error just before it exits. One that prints and goes on is streaming, and is held no longer. */
+/** An agent prints its error just before it exits. One that runs on for this long is streaming, so pass it on. */
 const HOLD_MS = 3000;
 const MOST_HELD_BYTES = 1024 * 1024;
 const TAIL_BYTES = 16 * 1024;
@@ -19,7 +19,7 @@ export interface Relay {
   release(to?: Writable): void;
 }
 
-/** Passes a stream on. With `holds`, its start is kept back, so that a failed attempt's can go elsewhere. */
+/** Passes a stream on. With `holds`, its start is buffered, so that a failed attempt's output can go to stderr. */
 export function relay(source: Readable, target: Writable, holds: boolean): Relay {
   let held: Buffer[] | undefined = holds ? [] : undefined;
   let tail = Buffer.alloc(0);
@@ -50,7 +50,7 @@ export function relay(source: Readable, target: Writable, holds: boolean): Relay
     clearTimeout(timer);
     target.off("drain", resume);
     await Promise.allSettled([finished(source.resume(), { signal: AbortSignal.timeout(DRAIN_MS) })]);
-    // On a busy machine the time may be over before the last bytes have had their turn.
+    // On a busy machine the timeout may fire before the last bytes are read, so yield to the event loop once more.
     await nextTurn();
     source.destroy();
   }

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 /** `timeout`: it was ended for staying silent. */
 export type Cause = "rate_limit" | "auth" | "api" | "timeout";
 
-/** An agent gives up in its last words. What came earlier is its work, which may be about anything. */
+/** Only the last lines can hold the error. Earlier output is the agent's work, which may mention anything. */
 const LAST_LINES = 12;
 
 const STACK_FRAME = /^\s+at |^\s*File ".*", line \d/;
@@ -39,7 +39,7 @@ const SIGNS: [Cause, RegExp][] = [
   ],
 ];
 
-/** The failure of an endpoint that the ends of a failed run's streams tell of. Some agents echo their `args`. */
+/** Finds an endpoint's failure in the end of a failed run's output. Lines that only echo `args` are ignored. */
 export function printedFailure(streams: readonly string[], args: readonly string[] = []): Cause | undefined {
   const echoed = new Set(args.flatMap((arg) => arg.split("\n")));
   const words = streams

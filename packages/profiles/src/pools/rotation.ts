@@ -17,7 +17,7 @@ export function setRest(pool: Pool, name: string, until: number, now: number): v
 
 export interface Claim {
   name: string;
-  /** Every member that is left rests, and this one's rest ends first. */
+  /** All remaining members are resting, and this one's rest ends first. */
   isResting: boolean;
 }
 

@@ -61,7 +61,7 @@ export function watchRun(paths: FleetPaths, adapters: readonly Adapter[], adapte
     const waiting = inbox.flatMap((item) => ("reports" in item ? item.reports.filter(isOfRun) : []));
     const all = [...journalled, ...waiting].sort(byTime);
 
-    // Agents that the run starts inherit its id. Behind a wrapper script, the run's own is the first to report.
+    // Agents that the run starts inherit its id, so match by pid. Behind a wrapper script, take the first to report.
     const first = all.find(({ ppid }) => ppid === pid) ?? all.find(({ tool }) => tool === adapter.name);
     const own = all.filter(({ ppid, session_id }) => ppid === first?.ppid || session_id === first?.session_id);
     const path = own.findLast((event) => event.transcript_path && !event.agent_id)?.transcript_path;

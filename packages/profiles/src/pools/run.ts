@@ -46,7 +46,7 @@ export async function runPool(run: PoolRun): Promise<number> {
   const retries = failover === "off" ? 0 : run.maxRetry;
   // A terminal, like /dev/null, is a device and has nothing to replay.
   const input = retries > 0 && !fstatSync(0).isCharacterDevice() ? keepInput(process.stdin) : undefined;
-  // Once an agent has run, a models.json that has gone bad meanwhile must not cost the user its output or its code.
+  // Once an agent has run, an error in models.json is only reported, so the user still gets its output and exit code.
   const complain = (error: unknown): undefined => void say(messageOf(error));
 
   async function runFrom(member: Member, retriesLeft: number): Promise<number> {

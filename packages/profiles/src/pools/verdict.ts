@@ -42,7 +42,7 @@ function doubtAboutTools({ tools }: Result, { hasAllHooks }: Situation): string 
 /** Why a failed run is not tried again. Undefined if it may be. */
 export function objection(result: Result, situation: Situation): string | undefined {
   if (result.wasSignalled || (isSignalCode(result.code) && !result.timedOut)) return "it was stopped by a signal";
-  // In an agent's own screen Ctrl-C is a key, and ends it as cleanly as its quit command does.
+  // In an interactive agent Ctrl-C is an ordinary key, and ends the agent with code 0, as its quit command does.
   if (!result.isHeadless && result.code === 0) return "you ended the session";
   if (situation.failover === "off") return "failover is off";
   if (situation.retriesLeft <= 0) return "--max-retry allows no more";

@@ -26,7 +26,7 @@ export function addProfile(models: Models, change: ProfileChange, tools: Tools):
   models.profiles.push(profile);
 }
 
-/** Its pools follow a new name. */
+/** A new name is also applied in the profile's pools. */
 export function changeProfile(models: Models, name: string, change: ProfileChange, tools: Tools): void {
   const profile = profileIn(models, name);
   if (change.name !== undefined && change.name !== name) checkNewName(models, "profile", change.name);
@@ -53,12 +53,12 @@ function removeEntry(models: Models, kind: EntryKind, name: string): void {
   else entries.splice(entries.indexOf((kind === "pool" ? poolIn : profileIn)(models, name)), 1);
 }
 
-/** Returns the pools that it was in. One that has no other profile goes with it. */
+/** Returns the pools that the profile was in. A pool that has no other profile is deleted too. */
 export function deleteProfile(models: Models, name: string): Pool[] {
   removeEntry(models, "profile", name);
   const pools = models.pools.filter((pool) => pool.models.includes(name));
   for (const pool of pools) {
-    // Whoever was next stays next.
+    // Adjust the index, so that the member that was next is still next.
     if (pool.state?.lastIndex !== undefined) {
       pool.state.lastIndex -= pool.models.slice(0, pool.state.lastIndex + 1).filter((member) => member === name).length;
     }

@@ -3,7 +3,7 @@ import type { EntryKind } from "./entries.js";
 import type { Models } from "./file.js";
 import { toolOf } from "./find.js";
 
-// No message repeats a value that may be a key typed in the wrong place.
+// No error message here repeats a value, since it may be an API key that was typed in the wrong place.
 
 export type Tools = readonly { name: string }[];
 

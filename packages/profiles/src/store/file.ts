@@ -41,7 +41,7 @@ function load(paths: FleetPaths): { models: Models; stored(): unknown } {
 /** Changes nothing, not even the file's mode. */
 export const inspectModels = (paths: FleetPaths): Models => load(paths).models;
 
-/** The usable entries of models.json, and what is wrong with the others. A file that others can read becomes private. */
+/** The usable entries of models.json, and the faults of the others. It makes the file private if it is not. */
 export function readModels(paths: FleetPaths): Models {
   const models = inspectModels(paths);
   unlessUnavailable(() => statSync(paths.models).mode & 0o077 && chmodSync(paths.models, 0o600));

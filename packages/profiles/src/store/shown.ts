@@ -15,7 +15,7 @@ export function maskUrl(url: string, hide: (secret: string) => string = () => HI
     .replace(/(?<=[?#]).+/s, hide);
 }
 
-/** A secret can have any name, so a value is shown only where its name or its form says that it is none. */
+/** A secret can have any name, so a value is shown only if its name or form shows that it is not a secret. */
 export function shownValue(variable: string, value: string): string {
   if (SECRET_NAME.test(variable)) return value && HIDDEN;
   if (PLAIN_VALUE.test(value)) return value;

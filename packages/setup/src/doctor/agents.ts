@@ -9,7 +9,7 @@ export const hasHooks = ({ events }: HookStatus): boolean => events.length > 0;
 export const isSetUpByHand = ({ file, tool }: HookStatus): boolean =>
   new RegExp(`fleet\\S* hook ${tool}\\b`).test(readText(file) ?? "");
 
-/** `blocked`: a link that all agents share is broken, and has a line of its own. */
+/** `blocked`: a part that all agents share is broken. It is reported on its own line, not for each agent. */
 export async function checkAgent(
   context: SetupContext,
   status: HookStatus,

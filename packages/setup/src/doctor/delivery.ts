@@ -10,7 +10,7 @@ import { clientFile, clientProblem, launcherNode, nodeProblem } from "./runtime.
 
 /** An observer gives up on a file that never becomes complete after one minute. */
 const OVERDUE_MS = 120_000;
-/** With no observer, tool calls wait for the end of their turn. No turn has this many. */
+/** With no observer, tool events stay in the inbox until their turn ends. No single turn has this many. */
 const CROWDED = 8000;
 const MEGABYTE = 1024 * 1024;
 
@@ -63,7 +63,7 @@ export function checkObserver(answer: ObserverStatus | Problem | undefined, vers
   if (!answer) return [unused("not running; the dashboard starts it")];
   if ("problem" in answer) return [fault(answer)];
   const problems = Object.entries(answer.faults)
-    // It has a line of its own.
+    // The doctor reports config.json on its own line.
     .filter(([part]) => part !== "config.json")
     .map(([part, text]) => ({ problem: `${part}: ${text}`, remedy: `Mend the cause. If the fault stays: ${RESTART}` }));
   if (answer.version !== version) {

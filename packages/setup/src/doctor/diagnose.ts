@@ -34,7 +34,7 @@ export async function diagnose(
   const tools = [...new Set(statuses.filter(hasHooks).map(({ tool }) => tool))];
   const { script, helpers } = checkRuntime(context, tools);
   const disk = diskProblem(context);
-  // Only with no observer does an event's way lead through Node and a client.
+  // An event passes through Node and a hook client only when no observer runs.
   const isCutOff = observer
     ? "problem" in observer
     : helpers.some(({ name, level }) => name === "Node" && level === "fault");

@@ -52,7 +52,7 @@ export function clientProblem(context: SetupContext, tool: string): Problem | un
 }
 
 function writeFault(folder: string): string | undefined {
-  // A name that no reader of these folders takes up. In the inbox it would be collected, so there it is only asked.
+  // Readers of these folders ignore this name. The collector would not, so the inbox gets only an access check.
   const probe = join(folder, `.doctor-${process.pid}`);
   try {
     if (folder.endsWith("/inbox")) accessSync(folder, constants.W_OK);

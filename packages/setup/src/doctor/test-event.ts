@@ -26,12 +26,12 @@ export interface TestResult extends Partial<Problem> {
 const ARRIVAL_MS = 10_000;
 const LARGEST_TEST_FILE = 32 * 1024;
 
-/** That of an event which wakes the client where no observer runs, and which is never held for an answer. */
+/** The installed command of a turn event. Such an event starts the client if no observer runs, and is never held. */
 function installedCommand(context: SetupContext, { tool, file }: HookStatus): string | undefined {
   const [agent] = selectAgents(context, { tools: [tool] });
   if (!agent) return undefined;
   if (takesExtension(agent)) {
-    // Only its agent can load an extension, so the test starts at the call that it makes.
+    // Only the agent can load an extension, so the test runs the hook command that the extension would run.
     const event = agent.hooks.events.find(({ role }) => role === "turn");
     const isCurrent = extensionState(context, agent, readSettings(file)) === "current";
     return event && isCurrent ? hookCommand(context.paths.launcher, tool, event.name) : undefined;

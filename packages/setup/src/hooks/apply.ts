@@ -40,17 +40,17 @@ function applyStep(paths: FleetPaths, { change, site, write }: Step): AppliedCha
   const others = records.filter((candidate) => !mine.includes(candidate));
   let backup: string | null = null;
   try {
-    // First, so that there is never a hook that remove doesn't know of.
+    // Write the record first, so that there is never a hook that `fleet hooks remove` doesn't know of.
     if (record && !isDeepStrictEqual(mine, [record])) writeRecords(paths, [...others, record]);
     // Another run of fleet may have made the very same change since the plan.
     if (change.action !== "none" && contentOf(readSettings(before.path)) !== after) {
       backup = backUp(paths, change.tool, before);
-      // A repository's file is there to be shared, while the user's own may come to hold keys.
+      // A new file in a repository is meant to be shared. The user's own is made private, as it may later hold keys.
       writeSettings(before, after, site.inRepo);
     }
     if (record === null && mine.length > 0) {
       const deepestFirst = mine.flatMap(({ folders }) => folders).sort((a, b) => b.length - a.length);
-      // One that has been put to use since is not empty, and stays.
+      // `rmdir` fails on a folder that has other files in it by now, so that folder stays.
       for (const folder of deepestFirst) unlessUnavailable(() => rmdirSync(folder));
       writeRecords(paths, others);
     }

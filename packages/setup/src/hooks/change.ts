@@ -98,13 +98,13 @@ function planStep(context: SetupContext, site: Site<SettingsAgent>, editor: Edit
 
 function recordOf({ paths }: SetupContext, site: Site, { target }: SettingsFile): InstalledFile | undefined {
   const record = readRecords(paths).find((candidate) => isRecordOf(candidate, site));
-  // A file that the user has moved behind a link since is no longer one that fleet made.
+  // If the path now links to another file, fleet didn't create that file or its folders, and must not delete them.
   return record?.target === target ? record : record && { ...record, created: false, folders: [] };
 }
 
 const digest = (text: string): string => createHash("sha256").update(text).digest("hex");
 
-// A file that is named for fleet has no other purpose, whoever made it.
+// A file that is named `fleet.*` counts as created by fleet, even without a record.
 const unrecorded = ({ target }: SettingsFile): HookOrigin => ({
   ...UNKNOWN_ORIGIN,
   created: basename(target).startsWith("fleet."),
@@ -138,7 +138,7 @@ export function removeStep(
   return planStep(context, site, (before, owner) => {
     const known = recordOf(context, site, before);
     const edit = withoutHooks(before.text, owner, known ?? unrecorded(before), isMeant);
-    // With the mark back, the agent would ignore any hook that the user has added since.
+    // Restore the byte-order mark only if the text is as before. It would make the agent ignore hooks added since.
     const isAsItWas = known?.markedDigest === digest(edit.text ?? "");
     return { ...edit, mark: isAsItWas ? MARK : before.mark, record: isMeant ? undefined : null };
   });

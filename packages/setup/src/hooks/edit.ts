@@ -35,7 +35,7 @@ function tidy(text: string, path: JSONPath, origin: HookOrigin): string {
 function drop(text: string, { path, event, others }: Handler, { agent }: Owner, origin: HookOrigin): string {
   const list = [eventsKey(agent), event];
   const isLast = path[2] === itemsAt(text, list) - 1;
-  // An emptied group holds its place where the groups behind it would otherwise lose the user's trust.
+  // Codex trusts hooks by position, so an emptied group stays as a placeholder if other groups follow it.
   if (others > 0 || (agent.hooks.positional && path.length > 3 && !isLast)) return remove(text, path);
   return tidy(remove(text, path.slice(0, 3)), list, origin);
 }
@@ -68,7 +68,7 @@ function renew(text: string, { path, others }: Handler, event: HookEvent, owner:
   return others > 0 ? replace(text, path, handler) : replace(text, path.slice(0, 3), item);
 }
 
-/** What the file lacks or holds empty, which its text no longer shows once hooks are in it. */
+/** Records what the file lacks or has empty, since that can't be seen any more once hooks are added. */
 function originOf(text: string | undefined, owner: Owner, known: HookOrigin): HookOrigin {
   if (text === undefined) return { ...UNKNOWN_ORIGIN, created: true };
   if (isBlank(text)) return { ...UNKNOWN_ORIGIN, blank: text.slice(text.trimEnd().length) };
@@ -109,7 +109,7 @@ export function withHooks(
   for (const event of owner.agent.hooks.events) {
     const here = found.filter((handler) => handler.event === event.name);
     const handler = here.find(({ kind }) => kind === "current") ?? here[0];
-    // An agent that fails to tell its version has not become older.
+    // If the agent's version is unknown this time, keep the hooks that are already installed.
     if (!accepts(version, event) && !(version === null && handler)) continue;
     if (handler) kept.add(handler);
     if (!handler) text = add(text, event, owner);

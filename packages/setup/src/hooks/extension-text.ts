@@ -1,4 +1,4 @@
-/** Starts the file in every release. It is how fleet knows the file for its own. */
+/** The file starts with this in every release, which is how fleet recognises its own file. */
 const SIGNATURE = "// fleet's extension.";
 
 export const isFleetExtension = (text: string): boolean => text.startsWith(SIGNATURE);

@@ -58,7 +58,7 @@ export async function planInstall(context: SetupContext, options: PlanOptions = 
     if (takesExtension(agent)) return [extensionStep(context, { ...site, agent }, "install")];
     const programs = agent.hooks.events.some(({ since }) => since) ? await askPrograms(agent, place) : [];
     const step = installStep(context, { ...site, agent }, programs);
-    // The old hooks stay for as long as nothing takes their place.
+    // If the install fails, keep claude-code-fleet's hooks, since nothing replaces them.
     if (step.change.error) return [step];
     step.change.notes.push(...doubleNotes(context, step.site));
     if (repo !== undefined && !isRepository(repo)) {

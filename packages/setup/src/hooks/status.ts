@@ -30,7 +30,7 @@ export interface HookStatus {
   /** Its program is on the PATH, or its folder exists. */
   found: boolean;
   programs: Program[];
-  /** Of the oldest program; where none has answered, the one seen at install. */
+  /** The version of the oldest program, or the one seen at install if none has answered. */
   version: string | null;
   file: string;
   state: HookState;

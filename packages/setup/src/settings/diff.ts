@@ -6,7 +6,7 @@ const UNPRINTABLE = /(?!\t)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 
 const escaped = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
 
-// Settings hold API keys, and even a changed line can be the user's own: it gains a comma, or the file is one line.
+// Settings hold API keys, and a diff can show the user's own lines: one gains a comma, or the file is one line.
 function masked(text: string, isShown: (value: string) => boolean): string {
   const pieces = Array.from(tokens(text), ({ token }) => token);
   let next = "";

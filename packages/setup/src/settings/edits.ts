@@ -5,8 +5,8 @@ import { parseJson } from "@fleet/protocol/internal";
 import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
 import { isComment, tokens, withoutComments } from "./json.js";
 
-// jsonc-parser's own `modify` reformats the neighbours of an edit, and corrupts one-line arrays when it removes.
-// Here `remove` undoes `append` byte for byte, but for the inside of a container that was empty.
+// jsonc-parser's own `modify` reformats the neighbours of an edit, and corrupts one-line arrays when it removes. Here
+// `remove` undoes `append` byte for byte, except for the white space in a container that was empty.
 
 type Container = Record<string | number, unknown>;
 
@@ -99,7 +99,7 @@ function commaAfter(text: string, node: Node): number {
 
 const endsInLineComment = (text: string): boolean => Array.from(tokens(text)).at(-1)?.token.startsWith("//") ?? false;
 
-/** Cuts an item with the space before it, unless that space is all that ends a comment. */
+/** Removes an item and the white space before it, unless that holds the line break that ends a `//` comment. */
 function cut(text: string, item: Node, previousEnd: number): string {
   const start = spaceStart(text, item.offset);
   const endsComment = endsInLineComment(text.slice(previousEnd, start)) && !/^[ \t]*[\r\n]/.test(text.slice(end(item)));

@@ -89,7 +89,10 @@ export function checkWritable({ path, target, text }: SettingsFile): void {
 export const contentOf = ({ mark, text }: SettingsFile): string | undefined =>
   text === undefined ? text : mark + text;
 
-/** Replaces the file, or deletes it if `content` is undefined. Links, mode and owner stay. A new one is private unless shared. */
+/**
+ * Replaces the file, or deletes it if `content` is undefined. Links, mode and owner are kept. A new file is private
+ * unless `isShared`.
+ */
 export function writeSettings(file: SettingsFile, content: string | undefined, isShared: boolean): void {
   const now = readSettings(file.path);
   if (now.target !== file.target || contentOf(now) !== contentOf(file)) {

@@ -17,7 +17,7 @@ export interface ProcessInfo extends ProcessId {
 
 /** One way to ask the system about this user's processes. What it can't tell is undefined, or empty. */
 export interface ProcessSource {
-  /** For how many milliseconds a scan of all processes should be reused. A dearer source has more. */
+  /** For how many milliseconds a scan of all processes should be reused. It is longer for a slower source. */
   scanLifetime: number;
   list(): number[];
   /** Those of the processes that are alive. */

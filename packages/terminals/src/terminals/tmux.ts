@@ -13,7 +13,7 @@ import { tmux as command, paneAddress } from "../tmux/panes.js";
 
 const JUST_TYPED_SECONDS = 3;
 
-/** A pane has one for each session that its window is linked to. */
+/** A pane has one placement for each tmux session that its window is linked to. */
 interface Placement {
   sessionId: string;
   paneId: string;
@@ -46,7 +46,7 @@ const select = ({ target }: Placement): string[][] => [
   ["select-pane", "-t", target],
 ];
 
-/** With no client on the server, one is needed: in the caller's terminal, or else in a new window of the caller's tmux. */
+/** Attaches a client to a server that has none: in the caller's terminal, or in a new window of the caller's tmux. */
 async function attach(socket: string, placement: Placement, caller: TmuxCaller | undefined): Promise<Arrival> {
   const args = ["-S", socket, "attach-session", "-t", placement.sessionId];
   const host = caller && (!caller.paneId || !hasTerminal()) ? caller.client : undefined;

@@ -4,7 +4,7 @@ import { isMac, raise } from "../desktop.js";
 import { isMissing, run } from "../run.js";
 import type { Arrival, Target, TerminalProgram } from "../terminal.js";
 
-/** The command starts the editor's own runtime. */
+/** The `code` and `cursor` commands start the editor's own runtime, which is slow. */
 const DEADLINE_MS = 10_000;
 
 /** Opening a folder that is already open raises its window. `--reuse-window` would replace another one. */

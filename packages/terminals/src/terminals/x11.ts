@@ -1,7 +1,7 @@
 import { ruleOutWindow, windowOf, xdotool } from "../desktop.js";
 import type { TerminalProgram } from "../terminal.js";
 
-/** Any terminal that tells its shells their window. */
+/** Any terminal that sets `WINDOWID` for its shells. */
 export const x11: TerminalProgram = {
   kind: "x11",
   name: "X11",

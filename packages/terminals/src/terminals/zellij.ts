@@ -7,7 +7,7 @@ const ACTION_TRIES = 4;
 const ATTACH_LOOKS = 25;
 const ATTACH_LOOK_MS = 200;
 
-/** While it serves another command, zellij now and then misses its own session. Nothing was done, so it is asked again. */
+/** A busy zellij sometimes fails to find its own session. The action has not run then, so it is safe to retry. */
 async function action(session: string, ...args: string[]): Promise<string> {
   for (let tries = 1; ; tries++) {
     try {
@@ -24,7 +24,7 @@ async function focusedPanes(session: string): Promise<string[]> {
   return (await action(session, "list-clients")).match(/(?<=^\d+ +)\w+/gm) ?? [];
 }
 
-/** Goes round the current tab, and so ends where it began unless it finds the pane. */
+/** Cycles the focus through the current tab. If the pane isn't there, the focus ends where it began. */
 async function findInTab(session: string, pane: string): Promise<boolean> {
   const passed = new Set<string>();
   for (;;) {
@@ -36,7 +36,7 @@ async function findInTab(session: string, pane: string): Promise<boolean> {
   }
 }
 
-/** Before 0.44 no action takes a pane's id, so the focus is walked there. */
+/** Before zellij 0.44 no action takes a pane's id, so the focus is moved pane by pane until it gets there. */
 async function selectPane(session: string, pane: string): Promise<boolean> {
   if (await succeeds(action(session, "focus-pane-id", pane))) return true;
   for (const _ of (await action(session, "query-tab-names")).trimEnd().split("\n")) {
@@ -46,7 +46,7 @@ async function selectPane(session: string, pane: string): Promise<boolean> {
   return false;
 }
 
-/** A pane can be selected only for a client that is there. */
+/** zellij can select a pane only for an attached client, so this attaches first and then selects. */
 async function attach(session: string, pane: string): Promise<void> {
   const ended = new AbortController();
   const selectOnceAttached = async (): Promise<unknown> => {

@@ -9,7 +9,7 @@ export interface Audience {
   getsPassthrough: boolean;
 }
 
-/** A pane's variables are those of the day it was opened; tmux knows who is attached now. Undefined if nobody is. */
+/** Asks tmux who is attached now, since a pane's variables date from when it was opened. Undefined if nobody is. */
 export async function audienceOf({ socket, id }: PaneAddress): Promise<Audience | undefined> {
   const facts = await tmux(socket, [
     ["list-clients", "-t", id, "-F", "client #{client_activity} #{client_termname} #{client_termtype}"],
@@ -21,7 +21,7 @@ export async function audienceOf({ socket, id }: PaneAddress): Promise<Audience 
   return {
     terminal: latest[2] ?? "",
     overSsh: /^SSH_CONNECTION=./m.test(facts),
-    // Short of `all`, tmux passes nothing on from a window that is out of sight.
+    // Unless `allow-passthrough` is `all`, tmux passes nothing on from a window that is not visible.
     getsPassthrough: !/^passthrough (0|off|(1|on) 0)\b/m.test(facts),
   };
 }

@@ -13,7 +13,7 @@ export interface Client {
   idleFor: number;
   /** Undefined where tmux isn't told. */
   hasFocus: boolean | undefined;
-  /** A program, not a screen. */
+  /** A control-mode client, which is a program and has no screen. */
   isControl: boolean;
 }
 
@@ -39,7 +39,7 @@ function parseClient(row: string): Client {
   };
 }
 
-/** Screens before programs, and the last used first. Empty if the server has gone. */
+/** Terminal clients come before control-mode ones, and the last used first. Empty if the server has gone. */
 export async function listClients(socket: string): Promise<Client[]> {
   const format = FIELDS.map((field) => `#{${field}}`).join("\t");
   const output = await tmux(socket, [["list-clients", "-F", format]]).catch(() => "");
@@ -54,7 +54,7 @@ export interface TmuxCaller {
   client: Client | undefined;
 }
 
-/** Where in tmux this process runs. Ancestry decides, since an editor that was started in a pane keeps its variables. */
+/** Where in tmux this process runs. Ancestry decides, since an editor started in a pane keeps its variables. */
 export async function tmuxCaller(): Promise<TmuxCaller | undefined> {
   const [, socket, server, session] = /^(.+),(\d+),(-?\d+)$/.exec(process.env.TMUX ?? "") ?? [];
   const above = socket ? systemProcesses.lineage(process.pid).map(({ pid }) => pid) : [];

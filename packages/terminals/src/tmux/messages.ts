@@ -12,8 +12,8 @@ const ID_OPTION = "@fleet-message-id";
 const STATUS_LINE = `#[#{E:message-style}]#{p500:${TEXT_OPTION}}`;
 
 /**
- * A message goes through strftime, format expansion and drawing. The last two each halve a run of `#`, but before `[`
- * only drawing does.
+ * Escapes a message for tmux, which runs it through strftime, format expansion and drawing. The last two each halve a
+ * run of `#`, but before `[` only drawing does.
  */
 const literal = (text: string): string =>
   text
@@ -24,7 +24,7 @@ const literal = (text: string): string =>
 const showAsMessage = (socket: string, { name }: Client, text: string): Promise<string> =>
   tmux(socket, [["display-message", "-C", "-d", `${SHOWN_SECONDS * 1000}`, "-c", name, "--", literal(text)]]);
 
-/** Borrows a session's status line. tmux itself gives it back, so that holds even if fleet is killed meanwhile. */
+/** Replaces a session's status line for a moment. tmux itself restores it, even if fleet is killed meanwhile. */
 async function showAsStatusLine(socket: string, sessionId: string, text: string): Promise<boolean> {
   const own = await tmux(socket, [
     ["display-message", "-p", "-t", sessionId, "#{status}"],
@@ -34,7 +34,7 @@ async function showAsStatusLine(socket: string, sessionId: string, text: string)
   if (own.startsWith("off") || (own.includes("status-format") && !own.includes(TEXT_OPTION))) return false;
   const id = randomUUID();
   const unset = ["status-format", TEXT_OPTION, ID_OPTION].map((option) => `set-option -u -t '${sessionId}' ${option}`);
-  // A later message has its own time. `run-shell` expands formats when it is called, so each `#` is doubled.
+  // Restore only if no later message has replaced this one. `run-shell` expands formats at once, so `#` is doubled.
   const giveBack = `if-shell -F -t '${sessionId}' '##{==:##{${ID_OPTION}},${id}}' { ${unset.join(" ; ")} }`;
   await tmux(socket, [
     ["run-shell", "-b", "-d", `${SHOWN_SECONDS}`, "-C", giveBack],

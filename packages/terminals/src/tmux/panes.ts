@@ -55,7 +55,7 @@ export interface PaneScreen {
   text: string;
 }
 
-/** What the panes show, by id, read with one process. A pane that has gone ends the batch, so it may come back short. */
+/** What the panes show, by id, read with one process. A pane that has gone ends the batch, so some may be missing. */
 export async function readPanes(socket: string, ids: readonly string[]): Promise<Map<string, PaneScreen>> {
   // Unguessable, so that no pane's text can pass for another pane.
   const mark = randomUUID();

@@ -6,7 +6,7 @@ import { succeeds } from "../run.js";
 import { tmux } from "./panes.js";
 import { DEADLINE_MS, type PaneView } from "./views.js";
 
-/** What must still be as a view saw it, besides the pane's state and its foreground program. */
+/** What must not have changed since the view was taken, besides the pane's state and its foreground program. */
 export interface Unchanged {
   /** By their index. */
   rows: readonly number[];

@@ -21,7 +21,7 @@ export interface PaneView extends PaneAddress, PaneScreen {
   isDeaf: boolean;
 }
 
-/** Giving up leaves it open whether a key was sent, so a busy machine gets longer than for other calls. */
+/** After a timeout it is unknown whether a key was sent, so this deadline is longer than for other tmux calls. */
 export const DEADLINE_MS = 8000;
 
 const FIELDS = [
@@ -64,7 +64,7 @@ function parseView(socket: string, output: string): PaneView {
     ...parseCapture(output.slice(end + 1)),
     columns: Number(columns),
     cursor: { x: Number(x), y: Number(y) },
-    // What tmux leaves unsaid counts against typing.
+    // A missing value counts as unsafe to type into.
     isInMode: modes !== "0",
     isSynchronized: synchronized !== "0",
     isDeaf: dead !== "0" || inputOff !== "0",

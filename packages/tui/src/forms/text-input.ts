@@ -26,7 +26,7 @@ export class TextInput {
     else if (/^\P{Cc}$/u.test(key)) this.#replaceBefore([...before, key]);
   }
 
-  /** `shown` stands for the text, character by character. It scrolls so that the cursor is within `width`. */
+  /** Draws `shown`, which is the text or a mask of equal length. It scrolls to keep the cursor within `width`. */
   line(shown: string, width: number): Line {
     const characters = [...shown];
     const before = characters.slice(0, this.#cursor).slice(-Math.max(1, width));

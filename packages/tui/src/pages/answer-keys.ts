@@ -15,7 +15,7 @@ async function send(app: App, shown: ShownRequest, answer: Answer): Promise<void
     await app.connection().call("answer", { session, request: request.id, answer, from: "dashboard" }, ACT_DEADLINE_MS);
   } catch (error) {
     if (!(error instanceof FleetError)) throw error;
-    // Another request may be on screen by now, and the user must still learn of this.
+    // Name the request in the error, since another one may be on screen by now.
     throw new FleetError(`${oneLine(request.summary, 40)}: ${error.message}`, { hint: error.hint });
   }
   app.say(SENT_WORDS[answer.type], "good", shown);

@@ -14,7 +14,7 @@ export interface Span extends Style {
   text: string;
 }
 
-/** All that is shown is made of spans, and `span` is the one gate through which text gets into them. */
+/** A line is made of spans. All text goes through `span`, which removes what a terminal would act on. */
 export type Line = Span[];
 
 const PLAIN = /^[ -~]*$/;
@@ -86,14 +86,14 @@ export function fit(line: Line, width: number): Line {
   return [...kept, gap(width - lineWidth(kept))];
 }
 
-/** `left` gives way to `right` where both don't fit. */
+/** Aligns `left` and `right` to the two edges. `left` is cut if both don't fit. */
 export const spread = (left: Line, right: Line, width: number): Line =>
   cut([...fit(left, width - lineWidth(right) - 1), gap(1), ...right], width);
 
 export const joined = (parts: readonly Line[], separator: Span): Line =>
   parts.flatMap((part, index) => (index === 0 ? part : [separator, ...part]));
 
-/** A heading that a rule carries to the edge. */
+/** A horizontal rule, after an optional heading. */
 export function rule(width: number, heading: Line = []): Line {
   const label = heading.length > 0 ? [...cut(heading, width - 1), gap(1)] : [];
   return [...label, dim("─".repeat(Math.max(0, width - lineWidth(label))))];

@@ -53,7 +53,7 @@ export function diffLines(diff: string, width: number): Line[] {
 
 type Part = [text: string | false | null | undefined, style: Style];
 
-/** Each part goes on the line before it where it fits, and otherwise starts its own. */
+/** Each part is added to the previous line if it fits there, and otherwise starts a new one. */
 function flowed(parts: readonly Part[], width: number): Line[] {
   const lines: Line[] = [];
   for (const [text, style] of parts) {

@@ -10,7 +10,7 @@ function fitting(parts: readonly Line[], separator: number, width: number): Line
   return joined(parts.slice(0, count + 1), gap(separator));
 }
 
-/** `badge` stands before the counts and never gives way; `notes` are at the right, and go first. */
+/** `badge` comes before the counts and outlasts them. `notes` are at the right, and are dropped first for room. */
 export function header(sessions: readonly Session[], badge: Line, notes: readonly string[], width: number): Line {
   const spacing = width < 60 ? 2 : 3;
   const counts = byGroup(sessions)

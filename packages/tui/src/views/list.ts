@@ -48,7 +48,7 @@ export function listView(props: ListProps): { lines: Line[]; top: number } {
   const { selected, width, height, now } = props;
   const items = itemsOf(props);
   const cursor = items.findIndex((item) => "session" in item && item.session.id === selected);
-  // The first and the last line may turn into counts of what is out of sight, so the cursor keeps off them.
+  // The first and last lines may be replaced by "N more" counts, so keep the cursor off them.
   const margin = height >= 4 ? 1 : 0;
   const wanted = Math.min(Math.max(props.top, cursor + margin + 1 - height), cursor - 2 * margin);
   const top = Math.max(0, Math.min(wanted, items.length - height));

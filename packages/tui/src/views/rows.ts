@@ -46,7 +46,7 @@ export function rowLayout(sessions: readonly Session[], width: number): RowLayou
   };
 }
 
-/** Cut in the middle, because it is a name's end that tells it from its namesakes. */
+/** Cuts in the middle, because similar names differ at their ends. */
 function shortened(name: string, width: number): string {
   const { text } = span(name);
   if (textWidth(text) <= width) return text;

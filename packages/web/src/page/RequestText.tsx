@@ -82,7 +82,7 @@ function File({ file, project }: { file: FileEffect; project: string | null }): 
   );
 }
 
-/** The whole of a request but its questions. Nothing in it scrolls or folds, so the way to the buttons leads past it all. */
+/** A request in full, except its questions. Nothing scrolls or folds, so the user passes all of it to answer. */
 export function RequestText({ request, cwd }: { request: OpenRequest; cwd: string | null }): ReactNode {
   const { command, text, note, questions, cut } = request.detail ?? {};
   const [files, folder] = [filesOf(request, cwd), folderOf(request, cwd)];

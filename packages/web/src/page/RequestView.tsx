@@ -28,12 +28,12 @@ export function RequestView({ session, request, isOpened = false }: Props): Reac
   const mode = modes.find((each) => each.id === modeId) ?? modes[0];
   const section = useRef<HTMLElement>(null);
   const isNext = isOpened && !sent && nextRequest(session)?.id === id;
-  // When a request above it goes, this one moves up, and its end may come to where the user is.
+  // When a request above closes, this one moves up and the user may miss its start, so it must be read again.
   const place = session.requests.findIndex((other) => other.id === id);
   const isRead = useReadFromTop(section, `${detail !== null} ${effect?.revision} ${place}`, isNext);
   const questions = detail?.questions ?? [];
   const choiceAt = (index: number): Choice => choices[index] ?? NO_CHOICE;
-  // The request's own heading says when it has been sent, so no notice outlasts it.
+  // No success notice is needed, since the request's own heading says that the answer was sent.
   const send = (answer: Answer): unknown => act(() => api.answer(session.id, id, answer));
   const canChoose = !sent && forms.includes("choose");
   return (

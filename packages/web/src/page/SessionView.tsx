@@ -9,7 +9,7 @@ import { colourClass, Summary } from "./Summary.js";
 import { Turns } from "./Turns.js";
 import { openRequests, useDetail } from "./use-detail.js";
 
-/** It stays mounted while no reply is possible, so that a draft outlasts that. */
+/** It stays mounted while no reply is possible, so that a draft is not lost meanwhile. */
 function Actions({ session }: { session: Session }): ReactNode {
   const { id, name, seen, state } = session;
   const isInReach = useInReach(session);

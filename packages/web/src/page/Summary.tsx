@@ -5,7 +5,7 @@ import { clock } from "./feed.js";
 
 export const colourClass = (session: Session): string => (session.link !== "down" && colourOf(session)) || "grey";
 
-/** A session's name, age and place, and unless its request follows, what it is at. */
+/** A session's name, age and place and, with `hasHeadline`, one line on what it is doing. */
 export function Summary({ session, hasHeadline = true }: { session: Session; hasHeadline?: boolean }): ReactNode {
   const now = clock.use();
   const { name, tool, host, branch } = session;

@@ -4,7 +4,7 @@ const sessionInAddress = (): string | null => new URLSearchParams(location.hash.
 
 /** The id of the session that is open. It is in the address, so that the phone's own Back works. */
 export const openSession = createStore(sessionInAddress());
-// Going back would otherwise bring back a position that belongs to other requests.
+// Otherwise Back would restore a scroll position at which other requests may be by now.
 history.scrollRestoration = "manual";
 addEventListener("hashchange", () => openSession.set(sessionInAddress()));
 

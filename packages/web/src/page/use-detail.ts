@@ -27,7 +27,7 @@ export function useDetail(session: Session): SessionDetail | undefined {
   return detail;
 }
 
-/** The row is the newer of the two, so it says which requests are open. One whose text has not come takes no answer. */
+/** The row is newer than the detail, so it decides which requests are open. One with no detail can't be answered. */
 export const openRequests = (session: Session, detail: SessionDetail | undefined): OpenRequest[] =>
   session.requests.map((request) => {
     const whole = detail?.requests.find(({ id, summary }) => id === request.id && summary === request.summary);

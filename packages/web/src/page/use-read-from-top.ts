@@ -1,8 +1,8 @@
 import { type RefObject, useLayoutEffect, useState } from "react";
 
 /**
- * False until the top of an element has been in view with this `content`. What follows the element's end can then only
- * be reached by way of all of it. With `takesOver`, the page scrolls back to that top when new content is above the view.
+ * False until the top of an element has been in view with this `content`, so the user must scroll through all of it to
+ * reach what follows. With `takesOver`, the page scrolls back to the top when new content is above the view.
  */
 export function useReadFromTop(element: RefObject<HTMLElement | null>, content: string, takesOver: boolean): boolean {
   const [readFor, setReadFor] = useState<string>();

@@ -24,7 +24,7 @@ export function useSettled(element: RefObject<HTMLElement | null>, content: stri
       note();
       clearTimeout(timer);
       timer = wait();
-      // At once, so that no tap comes between the move and its effect.
+      // Render at once, so that no tap can land between the move and the buttons being disabled.
       flushSync(() => setSettledOn(undefined));
     }
     const changes = new MutationObserver(check);

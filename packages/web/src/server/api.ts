@@ -24,7 +24,7 @@ const Ingest = z.object({
   host: HostName,
 });
 
-/** A failed call's exit code, as a status. Any other is a refusal in the present state. */
+/** The HTTP status for a failed call's exit code. Any other code becomes 409. */
 const STATUSES = new Map<number, 400 | 404>([
   [2, 400],
   [3, 404],
@@ -47,7 +47,7 @@ export function createApi(paths: FleetPaths, hub: Hub, { token, ingestSecret }: 
   const api = new Hono();
   const done = (c: Context) => (): Response => c.json({});
 
-  // A sender rarely shows the status, so `fleet doctor` has to.
+  // Senders rarely show the HTTP status, so count a refused body for `fleet doctor` to report.
   api.use("/hooks/*", async (c, next) => {
     await next();
     if (c.error instanceof RefusedBody) countSkipped(paths, [c.error.fault]);
@@ -59,7 +59,7 @@ export function createApi(paths: FleetPaths, hub: Hub, { token, ingestSecret }: 
       host: c.req.header("x-fleet-host") || "remote",
     };
     const posted = { ...parsed(Ingest, origin), payload: await jsonBody(c, z.unknown()) };
-    // An empty object is no decision to an agent that posts here itself.
+    // Reply with an empty object, which an agent that posts here directly does not take as a decision.
     return hub.observer.call("ingest", posted).then(done(c));
   });
 

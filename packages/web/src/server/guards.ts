@@ -43,7 +43,7 @@ export const ownSiteOnly =
     return next();
   };
 
-// Digests have one length, so the comparison tells nothing of the secret's.
+// Digests all have the same length, so the comparison doesn't reveal the secret's length.
 const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
 
 export const bearer =

@@ -62,7 +62,7 @@ export class Hub extends EventEmitter<{ event: []; session: [id: string]; all: [
     if (since === this.seq) await once(this, "event", { signal }).catch(() => {});
     const oldest = this.#events[0]?.seq ?? this.seq + 1;
     const events = this.#events.filter(({ seq }) => seq > since).slice(0, PAGE_EVENTS);
-    // A cursor from the future is one of a journal that has since been deleted.
+    // A cursor beyond the last `seq` belongs to a journal that has since been deleted.
     return { events, cursor: events.at(-1)?.seq ?? this.seq, lagged: since < oldest - 1 || since > this.seq };
   }
 

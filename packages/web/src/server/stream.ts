@@ -3,10 +3,10 @@ import type { Update } from "@fleet/protocol";
 import type { SSEStreamingApi } from "hono/streaming";
 import type { Hub } from "./hub.js";
 
-/** By this a page tells a quiet stream from a dead one. */
+/** The heartbeat lets a page tell a quiet stream from a dead one. */
 const HEARTBEAT_MS = 5000;
 
-/** A snapshot, and then each change. A slow reader costs only a set of ids: it gets each session as it is by then. */
+/** Sends a snapshot, then each change. For a slow reader only ids are queued, and it gets each one's latest state. */
 export async function streamSessions(hub: Hub, stream: SSEStreamingApi): Promise<void> {
   const news = new EventEmitter();
   const changed = new Set<string>();

@@ -50,7 +50,7 @@ export async function removeAdapter(given: string): Promise<void> {
     });
   }
   if (!added) throw new FleetError(`No adapter "${given}" has been added.`, { hint: "See `fleet adapter list`." });
-  // Where a later fleet has taken the name for an adapter of its own, the hooks and the client are that one's.
+  // If a later fleet has a built-in adapter of this name, the hooks and the client belong to that one.
   if (!isBuiltIn(added.name)) {
     await removeHooks(added);
     rmSync(join(paths.hooks, "clients", `${added.name}.cjs`), { force: true });

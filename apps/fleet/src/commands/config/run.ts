@@ -60,6 +60,6 @@ export async function setSetting({
   if (key === "control.enabled" && value === true && !yes) await allowControl();
   await amendUserFile(paths, paths.config, (stored) => withValue(stored, key.split("."), value));
   console.error(printable(`${key} is now ${JSON.stringify(value)}.`));
-  // Wrong values can be mended one by one, but the file counts for nothing until the last is.
+  // Throws if another value is still wrong. The observer ignores the whole file until all are corrected.
   readUserFile(paths.config, ConfigFile);
 }

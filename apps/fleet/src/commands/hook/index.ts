@@ -1,6 +1,6 @@
 import type { Command } from "../../shared/command.js";
 
-/** Only the help. The entry point runs the command itself, since a usage error here would block an agent. */
+/** This only provides the help. The entry point runs the command itself, since a usage error would block an agent. */
 export const hook: Command = (parser) =>
   parser.command(
     "hook <tool> [event]",

@@ -15,7 +15,7 @@ function retriesOption(value: string | string[]): number {
 
 const valued = { type: "string", requiresArg: true, global: false } as const;
 
-/** A pool's short name is no mistyped `ls`. The types of yargs leave out this method's parameter. */
+/** Stops yargs from taking a short pool name for a mistyped `ls`. Its types omit this method's parameter. */
 const withoutSuggestions = (command: { recommendCommands(isOn: boolean): Argv }): Argv =>
   command.recommendCommands(false);
 

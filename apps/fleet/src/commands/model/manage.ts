@@ -32,7 +32,7 @@ interface ProfileFlags {
 
 const KEY_FLAGS = "--key-stdin, --key-env, --key-command or --no-key";
 
-/** A key from stdin is left for later: nobody should type one for a command that is then refused. */
+/** A key from stdin is read later, so that nobody types one for a command that is then refused. */
 function changeOf(flags: ProfileFlags): ProfileChange {
   const { name, tool, model, baseUrl, proxy, yolo, key, keyStdin, keyEnv, keyCommand } = flags;
   if (key !== undefined && key !== false) {

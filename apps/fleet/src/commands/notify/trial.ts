@@ -7,7 +7,7 @@ import { columns, dim, span } from "@fleet/tui/internal/text";
 import { paths } from "../../shared/context.js";
 import { printJson, printLines } from "../../shared/output.js";
 
-/** Above what any channel but the user's command may take. */
+/** Longer than any channel may take, except the user's `alerts.command`. */
 const ANSWER_MS = 20_000;
 const OBSERVERS_CHANNELS = ["terminal", "tmux", "bell"];
 

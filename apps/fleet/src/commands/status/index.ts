@@ -1,7 +1,7 @@
 import type { Command } from "../../shared/command.js";
 import { last } from "../../shared/options.js";
 
-/** The usual spellings never get here: see quick.ts. */
+/** The usual forms of this command never get here: entries/quick.ts handles them. */
 export const status: Command = (parser) =>
   parser.command(
     "status",

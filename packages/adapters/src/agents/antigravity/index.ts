@@ -4,7 +4,7 @@ import { argumentsOf, hasFlag } from "../../helpers/index.js";
 import type { Place } from "../../place.js";
 import { normalize, summarize } from "./normalize.js";
 
-// Another agent makes the folder above this one too, so that one doesn't show that Antigravity is installed.
+// Gemini CLI also creates `~/.gemini`, so only this subfolder shows that Antigravity is installed.
 const folder = ({ home }: Place): string => join(home, ".gemini/config");
 
 function processRole(argv: readonly string[]): ProcessRole | undefined {

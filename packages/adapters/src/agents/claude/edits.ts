@@ -4,7 +4,7 @@ import { applyCellEdit, CellEdit } from "./notebooks.js";
 
 const straightened = (text: string): string => text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
 
-/** The new text, with each kind of quote curled that is curled in the text that it replaces. */
+/** Curls the quotes in the new text, for each kind of quote that is curled in the text that it replaces. */
 function curledLike(old: string, text: string): string {
   return text.replace(/["']/g, (quote, at: number) => {
     const [opening, closing] = quote === '"' ? (["“", "”"] as const) : (["‘", "’"] as const);
@@ -13,7 +13,7 @@ function curledLike(old: string, text: string): string {
   });
 }
 
-/** Claude finds straight quotes where the file has curled ones, and takes a removed text's line feed with it. */
+/** Claude Code matches straight quotes to curled ones, and removes the line feed after a text that it deletes. */
 function asClaudeApplies({ from, to, all }: Replacement, text: string): Replacement {
   const at = text.includes(from) ? -1 : straightened(text).indexOf(straightened(from));
   const found = at < 0 ? from : text.slice(at, at + from.length);

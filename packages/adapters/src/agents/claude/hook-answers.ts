@@ -6,8 +6,8 @@ import type { Json } from "../../hook-setup.js";
 const ASKING: Mode = { id: "default", label: "manually approve edits", asks: true };
 const ACCEPTING: Mode = { id: "acceptEdits", label: "auto-accept edits", asks: false };
 
-// A setting can forbid these. The hook isn't told, and Claude takes `auto` from a hook even then. So each is offered
-// only to a session that has been in it.
+// A setting can forbid these modes, but the hook isn't told, and Claude Code accepts `auto` from a hook anyway. So each
+// is offered only to a session that has already used it.
 const RESTRICTED: Mode[] = [
   { id: "auto", label: "auto mode", asks: false },
   { id: "bypassPermissions", label: "bypass permissions", asks: false },
@@ -37,7 +37,8 @@ export const hook: HookAnswers = {
       return permissionOutput(answer, { updatedInput: { ...input, answers: Object.fromEntries(pairs) } });
     }
     if (answer.type !== "allow" || request_kind !== "plan") return permissionOutput(answer);
-    // A bare allow is ignored for a plan. With no mode, Claude takes whichever Shift-Tab passed on the way to plan mode.
+    // Claude Code ignores a bare allow for a plan. Given no mode, it takes the one that Shift-Tab passed through on the
+    // way to plan mode.
     const setMode = { type: "setMode", mode: answer.mode ?? ASKING.id, destination: "session" };
     return permissionOutput(answer, { updatedInput: input, updatedPermissions: [setMode] });
   },

@@ -6,7 +6,7 @@ import type { Place } from "../../place.js";
 
 export const folder = ({ home, env }: Place): string => env.CLAUDE_CONFIG_DIR || join(home, ".claude");
 
-// An event that a version doesn't know opens a blocking dialog, so `since` is the oldest version seen to accept it.
+// Claude Code opens a blocking dialog for an unknown event, so `since` is the oldest version seen to accept it.
 const OLDEST_TRIED = "2.1.296";
 const HooksOff = z.object({ disableAllHooks: z.literal(true) });
 

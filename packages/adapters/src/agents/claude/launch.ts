@@ -20,7 +20,7 @@ const ROUTING = [
     (provider) => `CLAUDE_CODE_USE_${provider}`,
   ),
 ];
-/** The user's names for models, which hold only at the user's own endpoint. */
+/** Variables that name models. The user's values are valid only at the user's own endpoint. */
 const MODELS = [
   "ANTHROPIC_MODEL",
   "ANTHROPIC_SMALL_FAST_MODEL",
@@ -53,7 +53,7 @@ export const launch: Launcher = {
     const blanked = [...ROUTING, ...(baseUrl ? [...MODELS, "CLAUDE_CODE_OAUTH_TOKEN"] : [])];
     const own = { ...(baseUrl && { ANTHROPIC_BASE_URL: baseUrl }), ...(token && { ANTHROPIC_AUTH_TOKEN: token }) };
 
-    // Only the last `--settings` counts, so the user's own goes underneath the profile's, in one file.
+    // Only the last `--settings` counts, so the user's are merged with the profile's in one file. The profile wins.
     const { values, rest } = takeOption(input.args, "--settings");
     const given = values.at(-1);
     const theirs = given === undefined ? {} : settingsIn(given, input);

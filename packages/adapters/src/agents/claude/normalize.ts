@@ -45,7 +45,7 @@ export const recognizes = ({ payload }: HookInput): boolean => !Foreign.safePars
 export const userWords = (prompt: string | null): string | null =>
   prompt?.startsWith("<task-notification>") ? null : prompt;
 
-/** A row is short, and has already said that this is an error. */
+/** Drops the "API Error" prefix, because a row has little room and already shows that the turn failed. */
 export const errorWords = (message: string | null): string | undefined =>
   message?.replace(/^API Error: (Request rejected )?/, "");
 
@@ -79,7 +79,7 @@ function eventOf(name: string | undefined, payload: Payload): EventInput | undef
     case "SubagentStart":
       return { event: name };
     case "SubagentStop":
-      // Nothing follows the nameless subagent that does a compaction.
+      // The parent does not continue after a compaction, which runs as a subagent with no type.
       return { event: name, resumes: Boolean(payload.agent_type) };
     case "Stop": {
       const subagents = payload.background_tasks?.filter((task) => task.type === "subagent").map((task) => task.id);

@@ -34,7 +34,7 @@ export function describeCellEdit(input: unknown): Partial<RequestDetail> | undef
   return { ...detail, text: joinLines(inWords(edit), inputAsText(options)) };
 }
 
-/** A cell has no final line feed, which is no news. */
+/** A cell's source has no final line feed. Add one, so that the diff doesn't remark on it. */
 const asLines = (source: string): string => source.replace(/(?<=[^\n])$/, "\n");
 
 /** The cell's source is compared, as in Claude's own dialog, and not the notebook's JSON. */

@@ -25,7 +25,7 @@ export const status: StatusSource = {
   pidOf: (fileName) => (/^\d+\.json$/.test(fileName) ? Number.parseInt(fileName, 10) : undefined),
   read({ pid, place }, files): Sighting | undefined {
     const file = StatusFile.safeParse(files.json(join(folder(place), "sessions", `${pid}.json`))).data;
-    // A menu that the user opened hides the state, and asks for nothing.
+    // "dialog open" means a menu that the user opened. It is no request, and it hides the real state.
     if (!file || file.waitingFor === "dialog open") return undefined;
     return {
       session_id: file.sessionId,

@@ -7,7 +7,7 @@ const KEY_VARIABLE = "FLEET_API_KEY";
 const OPENAI_URL = "https://api.openai.com/v1";
 const YOLO = "--dangerously-bypass-approvals-and-sandbox";
 
-/** A provider of its own is sent only the key that it names, and never the user's login. */
+/** Codex sends a custom provider only the key that its settings name, and never the user's login. */
 function providerSettings(key: string | undefined, baseUrl: string | undefined): Record<string, string> {
   if (!key && !baseUrl) return { model_provider: "openai", openai_base_url: "" };
   return {
@@ -30,7 +30,7 @@ export const launch: Launcher = {
       hasFlag(rest, ...flags) ? [] : [...flags.slice(0, 1), ...value];
     return {
       args: [
-        // The shared daemon has the key and the variables of whoever started it.
+        // Codex's shared daemon would use the key and variables of whoever started it, not the profile's.
         ...unlessGiven(["--no-daemon"]),
         ...(model ? unlessGiven(["--model", "-m"], model) : []),
         ...overrides.flatMap((override) => ["-c", override]),

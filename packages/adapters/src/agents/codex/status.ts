@@ -2,7 +2,10 @@ import { join } from "node:path";
 import type { StatusSource } from "../../evidence.js";
 import { folder } from "./hooks.js";
 
-/** `/clear` and `/new` fire no hook. They take a lock for the new session, whose rollout opens at its first prompt. */
+/**
+ * `/clear` and `/new` fire no hook, but Codex locks a file for the new session. It opens the session's transcript only
+ * at the first prompt, so a lock with no open transcript means a new session.
+ */
 export const status: StatusSource = {
   folder: (place) => join(folder(place), "thread-writer-locks"),
   read(_, files) {

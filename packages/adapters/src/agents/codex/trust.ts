@@ -28,7 +28,7 @@ type Position = InstalledHooks["handlers"][number];
 const snakeCase = (event: string): string => event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
 const eventsOf = (handlers: Position[]): string => [...new Set(handlers.map(({ event }) => event))].join(", ");
 
-/** The hash that Codex stores. Undefined for a hook that the user has reshaped, which Codex normalises first. */
+/** The hash that Codex stores. Undefined if the user has changed the hook's shape, as Codex normalises it first. */
 function hashOf(groups: unknown, { event, index, handlerIndex }: Position): string | undefined {
   const group = Group.safeParse(Array.isArray(groups) && groups[index]).data;
   const handler = Handler.safeParse(group?.hooks[handlerIndex]).data;

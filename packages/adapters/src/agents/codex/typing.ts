@@ -12,7 +12,7 @@ const MARGIN = 2;
 
 const isBlank = (row: string | undefined): boolean => row === "";
 
-/** It is read from the last row up. The model's words are all indented, so they can't pass for the chosen option. */
+/** Reads the dialog from the last row up. Codex indents the model's text, so it can't imitate the chosen option. */
 function dialog({ rows, columns }: Screen): CommandDialog | "cut" | undefined {
   const last = rows.findLastIndex((row) => !isBlank(row));
   if (!KEYS.test(rows[last] ?? "")) return undefined;

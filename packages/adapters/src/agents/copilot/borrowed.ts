@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
 import { isoTime, lenient } from "../../helpers/index.js";
 
-// Copilot runs another agent's hooks in a repository's settings, and gives most of them that agent's names for things.
+// Copilot also runs Claude Code's hooks in a repository's settings, mostly with Claude Code's event and field names.
 const EVENTS = new Map([
   ["SessionStart", "sessionStart"],
   ["UserPromptSubmit", "userPromptSubmitted"],
@@ -17,13 +17,13 @@ const EVENTS = new Map([
 const Borrowed = z.looseObject({ session_id: z.string(), timestamp: lenient(isoTime) });
 const Dated = z.object({ session_id: z.string(), timestamp: z.string() });
 const Own = z.object({ sessionId: z.string() });
-/** Other agents' input has the same fields, and one of these besides. */
+/** Other agents send the same fields, but also one of these, which Copilot never sends. */
 const Foreign = z.union([z.object({ hookEventName: z.string() }), z.object({ conversation_id: z.string() })]);
 
 export const recognizes = ({ payload }: HookInput): boolean =>
   z.union([Own, Dated]).safeParse(payload).success && !Foreign.safeParse(payload).success;
 
-/** The input as Copilot's own hook would have had it. */
+/** Converts input with Claude Code's names to what Copilot's own hook would have received. */
 export function inOwnTerms(input: HookInput): HookInput {
   const fields = Own.safeParse(input.payload).success ? undefined : Borrowed.safeParse(input.payload).data;
   const own = fields && {

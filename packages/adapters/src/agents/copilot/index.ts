@@ -24,7 +24,7 @@ const adapter: Adapter = {
   describe,
   applyEdit: applyReplacementOrPatch,
   processRole,
-  // Never by hook: it is asked about calls that need no approval too, and its allow overrides the user's deny rules.
+  // No hook answers: Copilot's hook also fires for calls that need no approval, and its allow overrides deny rules.
   answers: { keys, reply },
   launch,
   evidence: { status, transcript },

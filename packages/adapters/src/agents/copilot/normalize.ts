@@ -67,7 +67,7 @@ function eventsOf(name: string | undefined, payload: Payload): EventInput[] {
       const request_kind = DIALOG_TOOLS.get(payload.toolName ?? "");
       const start = { event: "PreToolUse", ...call };
       if (request_kind) return [start, { event: "Request", ...call, request_kind }];
-      // The notification of a dialog has too little of its call.
+      // Copilot's dialog notification says too little about the call, so the full call is recorded here.
       return [{ ...start, detail: wholeCall(describe, payload.toolName, payload.toolArgs) }];
     }
     case "postToolUse":
@@ -97,7 +97,7 @@ export function normalize(given: HookInput): EventInput[] | undefined {
   const session_id = (payload.agentId === payload.sessionId && payload.parentAgentId) || payload.sessionId;
   const context = {
     session_id,
-    // Its notification hook runs behind its back, and may be slower than the answer.
+    // Copilot doesn't wait for its notification hook, which may arrive after the answer. So use Copilot's own time.
     timestamp: payload.timestamp,
     cwd: payload.cwd,
     model: input.env.COPILOT_MODEL,

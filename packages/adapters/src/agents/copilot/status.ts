@@ -5,7 +5,7 @@ import { folder } from "./hooks.js";
 
 const OpenSessions = z.record(z.string().regex(/^[\w-]+$/), z.unknown()).catch({});
 
-/** After `/clear` no hook names the new session until its first prompt. A lock with the process's pid does. */
+/** After `/clear`, no hook names the new session until its first prompt, but a lock file with the pid does. */
 export const status: StatusSource = {
   folder,
   read({ pid, place }, files) {

@@ -36,7 +36,7 @@ function eventOf({ type, data }: z.infer<typeof Line>): EventInput | undefined {
     case "abort":
       return { event: "Interrupt" };
     case "session.usage_checkpoint": {
-      // A turn that is stopped before its first word is cut from the file, its `abort` too. Only this is left of it.
+      // Copilot deletes a turn that is stopped before any output, with its `abort` line. This is the only trace of it.
       const wasRewound = data.promptCacheBreakState?.some((state) => state.pendingRewriteSources.includes("rewind"));
       return wasRewound ? { event: "Interrupt" } : undefined;
     }

@@ -9,7 +9,7 @@ const FRAMES = 8;
 
 const inFrame = (row: string): string | undefined => /^│ (.*?) *│$/.exec(row)?.[1];
 
-/** It is read from the last row up. The command has a frame of its own, so it can't pass for the rest of the dialog. */
+/** Reads the dialog from the last row up. The command has its own frame, so it can't imitate the other rows. */
 function dialog({ rows, columns }: Screen): CommandDialog | "cut" | undefined {
   const last = rows.findLastIndex((row) => row !== "");
   if (!/^╰─+╯$/.test(rows[last] ?? "")) return undefined;

@@ -6,7 +6,7 @@ import { normalize, recognizes } from "./normalize.js";
 
 const folder = ({ home }: Place): string => join(home, ".cursor");
 
-// Its other name, `agent`, is too common to go by.
+// Cursor's other command name, `agent`, is too common to identify it, so match the script's path.
 const SCRIPT = /\/cursor-agent\/versions\/[^/]+\/index\.js$/;
 const OTHER_COMMANDS = ["login", "logout", "status", "mcp", "update", "worker-server"];
 
@@ -27,7 +27,7 @@ const adapter: Adapter = {
   hooks: {
     file: (place) => join(folder(place), "hooks.json"),
     base: { version: 1 },
-    // None that runs before a tool: a reply that Cursor can't read blocks the call.
+    // No hook that runs before a tool is installed, because Cursor blocks the call if it can't read the reply.
     events: [
       { name: "sessionStart", role: "turn" },
       { name: "beforeSubmitPrompt", role: "turn" },

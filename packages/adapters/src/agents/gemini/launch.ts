@@ -8,14 +8,14 @@ import { isHeadless } from "./process.js";
 const GOOGLE_URL = "https://generativelanguage.googleapis.com";
 const BY_KEY = "gemini-api-key";
 const PROJECT_SETTINGS = ".gemini/settings.json";
-/** With none, it would send the key that it has stored, or one from a `.env` file. */
+/** Without a key, Gemini CLI would send the one that it has stored, or one from a `.env` file. */
 const NO_KEY = "none";
 
 const Settings = z.object({ security: z.object({ auth: z.object({ selectedType: z.string() }) }) });
 
 /**
- * Any other way to sign in ignores the profile. It can't be chosen for one run: system settings must belong to root,
- * and GEMINI_CLI_AUTH_OVERRIDE ends up in the user's settings when the agent next saves them.
+ * Gemini CLI ignores the profile unless it signs in by API key. fleet can't choose that for one run: system settings
+ * must belong to root, and GEMINI_CLI_AUTH_OVERRIDE ends up in the user's settings when the agent next saves them.
  */
 function requireSignInByKey({ home, env, variables, readJson }: LaunchInput): void {
   const wayIn = (file: string) => Settings.safeParse(readJson(file)).data?.security.auth.selectedType;

@@ -42,7 +42,7 @@ function requestsOf(dialog: Payload["details"], message: string | null): EventIn
   const request = { event: "Request", request_kind: "permission" };
   switch (dialog?.type) {
     case "ask_user":
-      // Only its call has the questions, so that made the request.
+      // Only the BeforeTool event has the questions, so the request was already made from that event.
       return [];
     case "exit_plan_mode":
       return [{ ...request, request_kind: "plan", summary: "Approve the plan" }];
@@ -68,7 +68,10 @@ function requestsOf(dialog: Payload["details"], message: string | null): EventIn
   }
 }
 
-/** A dialog lacks the call's folder and arguments, and a plan's call names only a file in the session's own folder. */
+/**
+ * Gemini CLI's dialog event lacks the call's folder and arguments, so they are taken from the call. A plan's call gives
+ * only a file name, which is in the session's own folder.
+ */
 function callDetail({ tool_name, tool_input, transcript_path, session_id }: Payload): Partial<RequestDetail> {
   const plan = tool_name === "exit_plan_mode" && text.parse(tool_input?.plan_filename);
   if (!plan || !transcript_path) return wholeCall(describe, tool_name, tool_input);
@@ -105,7 +108,7 @@ function eventsOf(name: string | null, payload: Payload): EventInput[] {
 export function normalize(input: HookInput): EventInput[] | undefined {
   const payload = Payload.safeParse(input.payload).data;
   if (!payload) return undefined;
-  // Its own time, so that hooks and the chat file are in one order.
+  // Use Gemini CLI's own timestamp, so that hook events and lines of the chat file sort in one order.
   const { session_id, timestamp, cwd, transcript_path } = payload;
   const context = { session_id, timestamp, cwd, transcript_path: transcript_path || null };
   return eventsOf(input.event ?? payload.hook_event_name, payload).map((event) => ({ ...context, ...event }));

@@ -13,7 +13,7 @@ const Message = z.object({
 
 const FINAL_STATUSES = ["success", "error", "cancelled"];
 
-/** A message is written again as its calls end. No hook tells of one that was refused while others ran. */
+/** Gemini CLI writes a message again as its calls end. No hook reports a call that was refused while others ran. */
 function settled(calls: z.infer<typeof Message>["toolCalls"]): EventInput[] {
   if (!calls?.length || !calls.every(({ status }) => FINAL_STATUSES.includes(status))) return [];
   return [{ event: "ToolsSettled", timestamp: Math.max(...calls.map((call) => call.timestamp)) }];

@@ -31,7 +31,7 @@ export const launch: Launcher = {
       set: {
         XAI_API_KEY: key || NO_KEY,
         GROK_MODELS_BASE_URL: baseUrl || XAI_URL,
-        // It would ask for a title from a model of its own, which the endpoint may not have.
+        // Otherwise Grok asks its own default model for a session title, and the endpoint may not have that model.
         GROK_SESSION_SUMMARY_MODEL: baseUrl && model,
         // A stored login beats a key, so Grok is shown an empty one.
         GROK_AUTH_PATH: join(privateFolder, NO_LOGIN),

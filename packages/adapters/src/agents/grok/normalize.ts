@@ -34,7 +34,7 @@ type Payload = z.infer<typeof Payload>;
 const Own = z.object({ hookEventName: z.string(), workspaceRoot: z.string() });
 export const recognizes = ({ payload }: HookInput): boolean => Own.safeParse(payload).success;
 
-/** Nobody asked for these ends, so the user is told of them. */
+/** Grok gave up on the turn without the user asking, so these count as failures and alert the user. */
 const GIVING_UP = new Map([
   ["max_turns", "Stopped at the limit of turns"],
   ["no_progress", "Stopped for lack of progress"],
@@ -42,7 +42,7 @@ const GIVING_UP = new Map([
 
 function notification({ notificationType: notification_type, message, transcriptPath }: Payload): EventInput {
   if (notification_type !== "permission_prompt") return { event: "Notification", notification_type, message };
-  // It names neither its call, which is the latest, nor the subagent that asks.
+  // Grok's notification names neither the call nor the subagent that asks. The reducer assumes the latest call.
   if (!message?.startsWith("Plan approval")) return { event: "Request", request_kind: "permission", message };
   const changes = transcriptPath ? [{ action: "show", path: join(dirname(transcriptPath), "plan.md") }] : undefined;
   return { event: "Request", request_kind: "plan", message, detail: { changes } };
@@ -66,7 +66,7 @@ function eventsOf(name: string | undefined, payload: Payload): EventInput[] {
     case "PreToolUse": {
       const start = { event: name, ...call };
       if (call.tool_name === QUESTION_TOOL) return [start, { event: "Request", ...call, request_kind: "question" }];
-      // The notification of a dialog has nothing of its call.
+      // Grok's dialog notification says nothing about the call, so the full call is recorded here.
       const detail = wholeCall(describe, call.tool_name, call.tool_input);
       return [{ ...start, detail: { ...detail, cut: payload.toolInputTruncated || null } }];
     }
@@ -81,7 +81,7 @@ function eventsOf(name: string | undefined, payload: Payload): EventInput[] {
     case "SubagentStop":
       return [{ event: name, resumes: true }];
     case "Stop": {
-      // One more comes after the session's end.
+      // Grok fires one more Stop after the session has ended, with another reason.
       if (reason !== "end_turn") return [];
       const subagents = payload.backgroundTasks?.filter(({ type }) => type === "subagent").map(({ id }) => id);
       return [{ event: name, last_assistant_message: payload.lastAssistantMessage, subagents }];

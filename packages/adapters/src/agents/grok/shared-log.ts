@@ -11,7 +11,7 @@ const Rewind = z.object({
   ctx: z.object({ rewind_disposition: z.literal("rewound") }),
 });
 
-/** A turn that is stopped before its first word is taken back, with no hook and no line in the session's own files. */
+/** Grok discards a turn that is stopped before any output. No hook fires, and only this shared log records it. */
 export const sharedLog: SharedLogSource = {
   file: (place) => join(folder(place), "logs", "unified.jsonl"),
   read(value) {

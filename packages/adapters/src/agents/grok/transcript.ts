@@ -5,7 +5,7 @@ import { isoTime, lenient, text } from "../../helpers/index.js";
 
 /** A call that a rule allows is logged like one that the user allows, but takes less time than this. */
 const FASTEST_ANSWER_MS = 25;
-/** A turn's first line is a moment older than its hook, and would pass for history. */
+/** A turn's first line is written just before its hook fires. Without this offset it would count as history. */
 const HOOK_LAG_MS = 100;
 
 const Line = z.object({
@@ -28,7 +28,7 @@ function eventOf(line: z.infer<typeof Line>): EventInput | undefined {
       // No hook follows a call that another hook has blocked.
       return { event: "ToolsSettled" };
     case "turn_ended":
-      // Another agent's hooks, which may be all that Grok runs, have no event for this.
+      // Grok may be running only another agent's hooks, which report no cancelled turn.
       return line.outcome === "cancelled" ? { event: "Interrupt" } : undefined;
   }
 }

@@ -29,7 +29,7 @@ function configFor(input: LaunchInput, { baseUrl, model }: { baseUrl: string; mo
   const inherited = inheritedConfig(input);
   const options = { baseURL: baseUrl, ...(input.key && { apiKey: `{env:${KEY_VARIABLE}}` }) };
   const own = { npm: "@ai-sdk/openai-compatible", options, models: { [model]: {} } };
-  // The small model writes the titles, and so would take the prompt to another provider.
+  // OpenCode's small model writes the titles. Left unset, it would send the prompt to another provider.
   const small_model = `${PROFILE_PROVIDER}/${model}`;
   return JSON.stringify({ ...inherited, small_model, provider: { ...inherited.provider, [PROFILE_PROVIDER]: own } });
 }
@@ -41,7 +41,7 @@ export const launch: Launcher = {
     const endpoint = endpointOf("OpenCode", { ...input, model: chosen });
     const model = endpoint ? `${PROFILE_PROVIDER}/${endpoint.model}` : chosen;
     const added = [...(model ? ["--model", model] : []), ...(input.yolo && !hasFlag(rest, "--auto") ? ["--auto"] : [])];
-    // After the subcommand, if there is one.
+    // The added flags go after any subcommand, and before `--`.
     const options = optionsIn(rest);
     const args = [...options, ...added, ...rest.slice(options.length)];
     if (!endpoint) return { args };

@@ -33,7 +33,7 @@ function turnEnd({ error, finish, reply }: Payload): EventInput {
     const reason = error.name === "ProviderAuthError" ? "auth" : failureReason(`${error.status} ${error.message}`);
     return { event: "StopFailure", reason, message: error.message ?? error.name };
   }
-  // A rejection, and Esc between retries, end the turn with no error and before the model's last word.
+  // A rejection, or Esc between retries, ends the turn with no error but before the model has finished.
   if (error || finish === null || finish === "tool-calls") return { event: "Interrupt" };
   return { event: "Stop", last_assistant_message: reply };
 }

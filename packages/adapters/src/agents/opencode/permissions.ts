@@ -33,7 +33,7 @@ const FileInput = z.looseObject({
 const PatchInput = z.object({ patchText: z.string() });
 const Patterns = z.object({ patterns: z.array(z.string()) });
 
-/** `ownDiff` is OpenCode's own. It also matches text loosely, and then that diff is the only true account. */
+/** `ownDiff` is OpenCode's diff. OpenCode also matches text loosely, and then only its diff shows the real change. */
 function describeFileCall(tool: string, input: unknown, ownDiff: string | null | undefined): Detail {
   const fields = FileInput.safeParse(input).data;
   if (!fields) return undefined;

@@ -2,7 +2,7 @@ import type { ProcessRole } from "../../adapter.js";
 import { nativeArgumentsOf, optionsIn } from "../../helpers/index.js";
 
 const SERVERS = ["serve", "web", "acp"];
-// `attach` is only a screen: its sessions run in a server.
+// `attach` is only a client: its sessions run in a server process.
 const OTHER_COMMANDS =
   "attach completion mcp debug providers auth agent upgrade uninstall models stats export import github session plugin plug db".split(
     " ",

@@ -8,7 +8,7 @@ const PROVIDER_FILE = "provider.js";
 function providerExtension(baseUrl: string, id: string, hasKey: boolean): string {
   const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
   const model = { id, name: id, reasoning: false, input: ["text"], cost, contextWindow: 128_000, maxTokens: 16_384 };
-  // Pi offers no model of a provider that has no key.
+  // Pi hides the models of a provider that has no key, so it gets a dummy one.
   const apiKey = hasKey ? `$${KEY_VARIABLE}` : "none";
   const provider = { baseUrl, api: "openai-completions", apiKey, models: [model] };
   return `export default (pi) => pi.registerProvider("${PROFILE_PROVIDER}", ${JSON.stringify(provider)});\n`;

@@ -82,7 +82,7 @@ export function normalize(input: HookInput): EventInput[] | undefined {
   const payload = Payload.safeParse(input.payload).data;
   if (!payload) return undefined;
   const { session_id, timestamp, cwd, model, mode } = payload;
-  // Pi overwrites its arguments with its name, so the process doesn't show this.
+  // Pi overwrites its process arguments with its name, so only the event shows whether it is headless.
   const headless = mode === null ? null : mode !== "tui";
   return eventsOf(input.event, payload).map((event) => ({ session_id, timestamp, cwd, model, headless, ...event }));
 }

@@ -5,7 +5,7 @@ import type { Post } from "./services.js";
 
 const TIMEOUT_MS = 5000;
 const FIRST_RETRY_MS = 1000;
-/** By then the alert would be stale. */
+/** Give up rather than wait longer than this for a retry, since the alert would be stale. */
 const LONGEST_WAIT_MS = 120_000;
 
 /** The header holds seconds, or a date. */

@@ -1,4 +1,4 @@
-/** One word of a shell or one string of JSON, with its spaces if it is quoted. A summary may end before the quote does. */
+/** Matches a shell word or JSON string, with spaces if quoted. A summary may be cut before the closing quote. */
 const VALUE = String.raw`(?:\\?"[^"]*"?|'[^']*'?|[^\s"'])+`;
 const NAME = "(?:key|token|secret|passw(?:or)?d|passphrase|credential|(?<![a-z])(?:pass|pwd?|auth|pin)(?![a-z]))";
 /** Within one command, so that the next command's flags are left alone. */

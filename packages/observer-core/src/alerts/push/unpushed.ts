@@ -13,7 +13,7 @@ export class Unpushed {
   constructor(store: SessionStore, after: () => number) {
     this.#store = store;
     this.#after = after;
-    // A wait that an earlier observer hadn't yet had to push is this one's to push.
+    // Take over the open requests that were not yet due when the previous observer ended.
     for (const { id, requests } of store.records.values()) {
       for (const { firstId, since } of requests) if (since + after() > Date.now()) this.add(id, firstId, since);
     }
@@ -23,7 +23,7 @@ export class Unpushed {
     this.#waiting.set(`${key} ${id}`, { id, key, since });
   }
 
-  /** In away mode all of them. Otherwise only what blocks or has failed, once it has gone unanswered for long. */
+  /** The needs to push now. In away mode that is all of them; otherwise only long-unanswered requests and failures. */
   takeDue(now: number, isAway: boolean): Need[] {
     if (this.#waiting.size === 0) return [];
     const delay = isAway ? GRACE_MS : this.#after() || Number.POSITIVE_INFINITY;

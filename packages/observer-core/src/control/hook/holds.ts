@@ -61,7 +61,7 @@ export class Holds {
     this.#end(hold, output);
   }
 
-  /** A hook takes a connection that ends with no word for a lost observer, and would attach again. */
+  /** Always send a decision, even an empty one. Without it the hook assumes that the observer died, and reconnects. */
   #end(hold: Hold, output = ""): void {
     const key = keyOf(hold.sessionId, hold.request.request_id);
     if (this.#held.get(key) !== hold) return;

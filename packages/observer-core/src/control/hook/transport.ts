@@ -45,7 +45,7 @@ export class HookTransport implements Transport {
     // An answer that can't be journalled is not sent.
     pipeline.recordNow([reportOn(session, "user", sent)]);
     this.#holds.decide(hold, output);
-    // With no dialog to race against, the hook's word is final. Otherwise it shows as sent until the agent moves.
+    // In away mode no dialog is open, so the answer is final. Otherwise it shows as sent until the agent continues.
     if (hold.needsAway) pipeline.record([reportOn(session, "user", closed)]);
   }
 
@@ -58,7 +58,7 @@ export class HookTransport implements Transport {
   hold({ payload, at, isRecorded, ...header }: Extract<ControlCall, { method: "hold" }>, socket: Socket): boolean {
     const { adapters, pipeline, processes, config } = this.#parts;
     const reports = createIntake(adapters, processes).fromHook(header, payload, Math.floor(Math.min(at, Date.now())));
-    // The client then leaves it in the inbox, where it is counted.
+    // On an error the hook client writes the input to the inbox, where it is counted as skipped.
     if (typeof reports === "string") throw new FleetError(`The input is ${reports}.`);
     if (!isRecorded) pipeline.record(reports.map(abridge));
     const request = reports.find(({ request_id }) => request_id === header.request);
@@ -84,7 +84,7 @@ export class HookTransport implements Transport {
       },
     };
     this.#holds.add({ sessionId: session.id, request, answers, offer, needsAway, socket }, milliseconds);
-    // An earlier observer journalled an answer, and ended before the hook had it.
+    // An earlier observer journalled an answer but ended before the hook received it, so take that answer back.
     const unsent = { event: "Answer", request_id: pending.id, summary: pending.summary, failed: true };
     if (pending.sent !== null) pipeline.record([reportOn(session, "user", unsent)]);
     else pipeline.publish(session);

@@ -9,7 +9,7 @@ import { adapterNamed, type ControlParts } from "../transport.js";
 
 const POLL_MS = 50;
 
-/** Where a process runs never changes, and finding out may take a program. */
+/** Cached, because a process never changes its pane, and finding out may need to run another program. */
 const placed = new WeakMap<object, { panePid: number; isInPane: boolean }>();
 
 async function isInPane(agent: { pid: number }, view: PaneView): Promise<boolean> {

@@ -39,7 +39,7 @@ export class Keys {
     return this.#offers.get(session.id)?.get(request.id) ?? declined(KEY.notSeen);
   }
 
-  /** Takes the latest look at the waiting sessions' panes, and returns the sessions whose offers have changed. */
+  /** Updates the offers from the waiting sessions' panes, and returns the sessions whose offers have changed. */
   async see(views: PaneViews): Promise<string[]> {
     const processes = this.#parts.processes.readAll([...views.keys()].flatMap(({ process }) => process?.pid ?? []));
     const offers = new Map<string, Map<string, Offer>>();
@@ -80,7 +80,7 @@ export class Keys {
       throw refused(KEY.changed);
     }
     if (await within(CLOSE_DEADLINE_MS, () => this.#hasClosed(session, request, dialog))) return;
-    // It stays sent. A slow agent may yet read this key, and would give a second one to its next dialog.
+    // The request stays marked as sent. A slow agent may still read this key, and a second would hit its next dialog.
     throw refused(KEY.stillOpen);
   }
 
@@ -90,7 +90,7 @@ export class Keys {
     const earlier = (await current()).session;
     const adapter = adapterNamed(this.#parts, earlier.tool);
     const view = await viewToType(this.#parts, earlier);
-    // A request that is still open after the look was open during it.
+    // Check the request again: if it is still open now, it was open while the pane was read.
     const { session, request } = await current();
     const keys = adapter?.answers?.keys;
     const dialog = keys ? dialogOf(request, session.requests, keys, view) : KEY.noDialog;

@@ -10,10 +10,10 @@ import { viewToType, within } from "./guards.js";
 import { holdsPaste } from "./shown-text.js";
 
 const DRAW_DEADLINE_MS = 2000;
-/** An Enter on the heels of a paste counts as a line break within it. */
+/** An agent takes an Enter right after a paste as a line break within the paste. */
 const PASTE_SETTLES_MS = 300;
 const TURN_DEADLINE_MS = 10_000;
-/** Such as `@file`, whose list of completions would take the Enter, or a backslash, which would escape it. */
+/** Endings that would swallow the Enter: `@file` opens a list of completions, and a backslash escapes it. */
 const OPEN_ENDED = /(^|\s)[^\p{L}\p{N}\s]\S*$|\\$/u;
 
 /** A reply as it is pasted. Throws for one that the agent would not take as a prompt. */
@@ -81,7 +81,7 @@ export class Replier {
     await pause(PASTE_SETTLES_MS);
     const ready = await within(DRAW_DEADLINE_MS, async () => {
       const view = await viewToType(this.#parts, session);
-      // The pane first: it shows a dialog before the agent reports one.
+      // Check the pane before the session, because a dialog appears there before the agent reports it.
       const box = replies.input(view);
       if (!box) throw refused(REPLY.noInput);
       await this.#atRest(session);

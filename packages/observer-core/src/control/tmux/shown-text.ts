@@ -7,11 +7,11 @@ const widthOf = (text: string): number =>
 
 const indentOf = (text: string): number => text.search(/[^ ]|$/);
 
-/** Agents drop these or draw them as spaces, so that a screen proves nothing about such a command. */
+/** Agents drop these characters or draw them as spaces, so the screen can't confirm such a command. */
 export const hasHiddenCharacters = (command: string): boolean =>
   command.includes("\t") || revealHidden(command) !== command;
 
-/** A row may end before its line does only where it ran out of room. Otherwise a line feed could pass for a space. */
+/** Whether a row ended because it ran out of room. Without this check, a line feed could be mistaken for a space. */
 function hadToWrap(row: string, rest: string, width: number): boolean {
   // The least that would have had to fit: the next word, what follows a hyphen, or else one character.
   const [next = ""] = (row.endsWith("-") ? /^ *\S+/u : /^ +\S+|^./u).exec(rest) ?? [];

@@ -22,7 +22,7 @@ export class TmuxTransport implements Transport {
     this.#replier = new Replier(parts);
   }
 
-  /** Takes the latest look at the panes of the waiting sessions. */
+  /** Updates the offers from the latest views of the waiting sessions' panes. */
   async see(views: PaneViews): Promise<void> {
     for (const sessionId of await this.#keys.see(views)) this.#parts.pipeline.republish(sessionId);
   }
