@@ -25,7 +25,7 @@ const tasks = {
   install() {},
   lint() {
     tool("biome", "check", "--error-on-warnings");
-    run("node_modules/.bin/depcruise", ["packages", "apps"]);
+    run("node_modules/.bin/depcruise", ["packages/*/src", "apps/*/src"]);
     run("node_modules/.bin/knip", []);
   },
   typecheck() {

@@ -29,7 +29,7 @@ test("under fleet run the model sees only the profile, and an edit's request has
   await expect
     .poll(observer.list, PROMISED)
     .toMatchObject([{ state: "waiting", profile: "work", model: "profile-model", requests: [request] }]);
-  expect(await fleetOk(scratch, ["show", "project"])).toMatch(/-red\n *\+blue\n/);
+  expect(await fleetOk(scratch, ["show", "project"])).toMatch(/1 -red\n *1 \+blue\n/);
   expect(stage.model.requests).toEqual([]);
   const seen = model.requests.map(({ model, headers }) => `${model} ${headers["x-goog-api-key"]}`);
   expect(new Set(seen)).toEqual(new Set(["profile-model secret"]));

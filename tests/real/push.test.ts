@@ -65,7 +65,7 @@ test("in away mode each service gets its format, with project and reason only un
   await expect
     .poll(() => to("/slack/secret")[1]?.body.text)
     .toBe(
-      'fleet: docs needs permission\nAllow? Bash: - said "hi" \\ $(x) &lt;!channel&gt; -H "Authorization: Bearer …" API_KEY=…',
+      'fleet: docs needs permission\nAllow? Bash: - said "hi" \\ $(x) ↵ &lt;!channel&gt; -H "Authorization: Bearer …" API_KEY=… ⟨U+001B⟩]52;c;aGk=⟨U+0007⟩',
     );
   expect(await fleetOk(scratch, ["config", "get"])).not.toMatch(/tk_1|secret/);
 });

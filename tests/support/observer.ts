@@ -1,10 +1,11 @@
 import { once } from "node:events";
 import { connect } from "node:net";
+import { dirname, join } from "node:path";
 import { fleetPaths } from "@fleet/hook-client";
-import { connectToObserver, observerPid, stopObserver } from "@fleet/observer-core/client";
+import { connectToObserver, ensureObserver, observerPid, stopObserver } from "@fleet/observer-core/client";
 import type { Session, SessionDetail, Topic, Update } from "@fleet/protocol";
 import { listFolder, systemProcesses } from "@fleet/system";
-import { fleet, type RunOptions } from "./cli.js";
+import { CLI, fleet, type RunOptions } from "./cli.js";
 import type { Scratch } from "./scratch.js";
 import { until } from "./until.js";
 
@@ -30,7 +31,12 @@ export type TestObserver = Awaited<ReturnType<typeof startObserver>>;
 export async function startObserver(scratch: Scratch, options?: RunOptions) {
   const paths = fleetPaths(scratch.env);
   stopObserverAtEnd(scratch);
-  await fleetOk(scratch, ["observer", "start"], options);
+  // Started as `fleet observer start` does it, less that command's own process, which hundreds of tests would pay for.
+  const variables = Object.entries({ ...scratch.env, ...options?.env, FLEET_HOME: paths.home }).map((pair) =>
+    pair.join("="),
+  );
+  const program = [process.execPath, "--max-semi-space-size=2", join(dirname(CLI), "observer.js")];
+  (await ensureObserver(paths, ["env", "-i", ...variables, ...program])).close();
   const pid = observerPid(paths);
   const identity = systemProcesses.read(pid);
 

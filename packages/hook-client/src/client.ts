@@ -83,11 +83,11 @@ function adapterOfClient(paths: FleetPaths, name: string): Adapter[] {
 }
 
 /** Also collects for other agents that ran this agent's hooks, as they may have no hooks to start their own client. */
-async function collectWithGuests(paths: FleetPaths, adapter: Adapter, guests: string[]): Promise<void> {
+async function collectForOtherAgents(paths: FleetPaths, adapter: Adapter, otherAgents: string[]): Promise<void> {
   const left = new Set<string>();
   await collectAndAlert(paths, [adapter], (tool) => left.add(tool));
   if (!left.has(adapter.name)) return;
-  const others = guests.filter((name) => name !== adapter.name).flatMap((name) => adapterOfClient(paths, name));
+  const others = otherAgents.filter((name) => name !== adapter.name).flatMap((name) => adapterOfClient(paths, name));
   await collectAndAlert(paths, [adapter, ...others]);
 }
 
@@ -121,6 +121,6 @@ export function main(adapter: Adapter): void {
   const paths = pathsAt(home);
   process.chdir("/");
   const work =
-    task === "hold" ? holdAndPrint(paths, adapter, event, Number(agent)) : collectWithGuests(paths, adapter, rest);
+    task === "hold" ? holdAndPrint(paths, adapter, event, Number(agent)) : collectForOtherAgents(paths, adapter, rest);
   work.finally(() => process.exit(0));
 }

@@ -50,7 +50,7 @@ function wakeRule(tool: string, { name, role, asksWith }: HookEvent): string[] {
 /** The text of `hooks/hook`. Only `cat` costs a process, and it is spared loading a locale. All else is built in. */
 export function hookScript(adapters: readonly Adapter[], node: string): string {
   const rules = adapters.flatMap(({ name, hooks }) => hooks?.events.flatMap((event) => wakeRule(name, event)) ?? []);
-  const guests = adapters.flatMap(({ name, recognizes }) => (recognizes ? name : [])).join(" ");
+  const otherAgents = adapters.flatMap(({ name, recognizes }) => (recognizes ? name : [])).join(" ");
   return `#!/bin/sh
 # Written by fleet, which replaces it on an upgrade. Usage: hook TOOL [EVENT [AGENT_PID]]
 # Whatever fails, it prints nothing, drains stdin and exits 0: some agents refuse the tool call otherwise.
@@ -96,8 +96,8 @@ wake() {
     [ $# = 0 ] || grep -qF "$@" "$file" || exit
     unset NODE_OPTIONS
     [ -x "$node" ] || node=node
-    command -v setsid && exec setsid "$node" "$home/hooks/clients/$tool.cjs" collect "$home" ${guests}
-    exec "$node" "$home/hooks/clients/$tool.cjs" collect "$home" ${guests}
+    command -v setsid && exec setsid "$node" "$home/hooks/clients/$tool.cjs" collect "$home" ${otherAgents}
+    exec "$node" "$home/hooks/clients/$tool.cjs" collect "$home" ${otherAgents}
   ) </dev/null >/dev/null 3>&- &
 }
 

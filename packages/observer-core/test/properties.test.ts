@@ -26,7 +26,7 @@ const detailsOn = (store: SessionStore) => [...store.records.values()].map((reco
 const callsOn = (store: SessionStore) =>
   detailsOn(store).flatMap(({ turns }) => turns.map(({ callCount }) => callCount));
 
-function boardAfter(events: Event[], store = new SessionStore()) {
+function storeAfter(events: Event[], store = new SessionStore()) {
   for (const event of events) apply(store, event);
   return store;
 }
@@ -75,10 +75,10 @@ describe.each([
   test("a snapshot and the rest equal the whole", () => {
     holds(journal, fc.nat(), (events, place) => {
       const cut = place % (events.length + 1);
-      const whole = boardAfter(events.slice(0, cut));
+      const whole = storeAfter(events.slice(0, cut));
       const restored = new SessionStore(JSON.parse(JSON.stringify([...whole.records.values()])), whole.seq);
       expect(restored.list()).toEqual(whole.list());
-      for (const store of [whole, restored]) boardAfter(events.slice(cut), store);
+      for (const store of [whole, restored]) storeAfter(events.slice(cut), store);
       expect(restored.records).toEqual(whole.records);
       expect(restored.list()).toEqual(whole.list());
     });
@@ -86,10 +86,10 @@ describe.each([
 
   test("another process's session is untouched", () => {
     holds(journal, (events) => {
-      const store = boardAfter([ask("x", { session_id: "bystander", process: { pid: 100, start: "0" } })]);
+      const store = storeAfter([ask("x", { session_id: "bystander", process: { pid: 100, start: "0" } })]);
       const bystander = store.records.get("agent:bystander");
       // An event whose process has gone can't tell one owner of a pid from another.
-      boardAfter(
+      storeAfter(
         events.filter(({ process }) => process?.start !== "gone"),
         store,
       );
@@ -122,7 +122,7 @@ test("an event that comes again, at any later point, changes no state and counts
           expect(stateOn(store), `event ${which % (index + 1)} again after event ${index}`).toBe(states[index]);
         }
       }
-      expect(callsOn(store)).toEqual(callsOn(boardAfter(events)));
+      expect(callsOn(store)).toEqual(callsOn(storeAfter(events)));
     },
   );
 });
@@ -137,7 +137,7 @@ describe("events out of order", () => {
 
   test("end in the same state", () => {
     holds(shuffled, ({ events, state }) => {
-      expect(stateOn(boardAfter(events))).toBe(state);
+      expect(stateOn(storeAfter(events))).toBe(state);
     });
   });
 

@@ -24,7 +24,7 @@ const gaps = fc
   .chain((choices) => fc.array(fc.constantFrom(...choices), { minLength: 1, maxLength: 12 }));
 const owner = fc.constantFrom(...builtInAdapters.filter(({ hooks }) => hooks?.entry)).map((agent) => ({
   agent: { ...agent, hooks: { ...agent.hooks, comments: true } },
-  launcher: "/it's $a home/hooks/hook",
+  script: "/it's $a home/hooks/hook",
   home: "/home",
 }));
 

@@ -24,7 +24,7 @@ function noteProcess(session: SessionRecord, entry: JournalEntry): void {
 }
 
 function reviveIfAlive(session: SessionRecord, entry: JournalEntry): void {
-  const isAlive = SIGNS_OF_LIFE.has(entry.event) || (!session.announces && entry.event === "PostToolUse");
+  const isAlive = SIGNS_OF_LIFE.has(entry.event) || (!session.reportsStarts && entry.event === "PostToolUse");
   if (!session.end || !isAlive || entry.timestamp < session.end.at) return;
   resume(session, entry.timestamp);
   Object.assign(session, { process: null, terminal: null, env: {} });
@@ -58,7 +58,7 @@ export const noteFacts: Step = (session, entry) => {
   session.profile = entry.fleet_model_name ?? session.profile;
   session.headless = entry.headless ?? session.headless;
   session.hooked ||= entry.via === "hook";
-  session.announces ||= session.hooked || entry.event === "UserPromptSubmit" || entry.event === "PreToolUse";
+  session.reportsStarts ||= session.hooked || entry.event === "UserPromptSubmit" || entry.event === "PreToolUse";
   if (entry.agent_id !== null) return;
   session.title = entry.title === null ? session.title : oneLine(entry.title, 80) || null;
   session.model = entry.model ?? session.model;

@@ -25,7 +25,7 @@ export function afterClockChange(session: SessionRecord, entry: JournalEntry): S
  */
 export function isLate(session: SessionRecord, at: number): boolean {
   const hasRoughStart = session.inferred && isTurnOpen(session);
-  return at < (hasRoughStart ? (session.turns.at(-2)?.endedAt ?? 0) : session.boundaryAt);
+  return at < (hasRoughStart ? (session.turns.at(-2)?.endedAt ?? 0) : session.turnEdgeAt);
 }
 
 /** Whether a prompt goes on with the open turn, rather than starting another. */
@@ -52,7 +52,7 @@ function isEndOf(turn: Turn, { timestamp: at, turn_id: id, last_assistant_messag
 function isEndOfEarlierTurn(session: SessionRecord, entry: JournalEntry): boolean {
   const { timestamp: at, turn_id: id } = entry;
   const [previous, latest] = [session.turns.at(-2), session.turns.at(-1)];
-  if (at < session.movedAt) return true;
+  if (at < session.lastWorkAt) return true;
   // A turn with no id was opened by evidence, and may be the previous turn going on. A hook's end then applies to it.
   if (latest?.id === null && entry.via === "hook") return false;
   if (id !== null) return id !== latest?.id && session.turns.some((earlier) => earlier.id === id);
@@ -77,15 +77,15 @@ export function classifyEnd(
   if (!turn) return "unannounced";
   if (isEndOfEarlierTurn(session, entry)) return "late";
   if (turn.endedAt === null) {
-    const repeatsPause = at === session.boundaryAt && session.awaitsSubagents && session.subagents.length === 0;
-    return at < session.boundaryAt || repeatsPause ? "late" : "ends";
+    const repeatsPause = at === session.turnEdgeAt && session.awaitsSubagents && session.subagents.length === 0;
+    return at < session.turnEdgeAt || repeatsPause ? "late" : "ends";
   }
   const asSameEnd = session.inferred ? "corrects" : "repeats";
   // A transcript also records compactions and rewinds as ends, so it can't prove a turn that had no start.
   if (entry.via === "transcript") return isEndOf(turn, entry) ? asSameEnd : "late";
   const failsAfterSuccess = !session.inferred && turn.outcome === "done" && entry.event !== "Stop";
   const isNewEnd = failsAfterSuccess || !isEndOf(turn, entry);
-  return isNewEnd && at >= session.boundaryAt && !session.end ? "unannounced" : asSameEnd;
+  return isNewEnd && at >= session.turnEdgeAt && !session.end ? "unannounced" : asSameEnd;
 }
 
 /** This event's call, if it ended at most `slack` before the event. A subagent's call may be in an earlier turn. */

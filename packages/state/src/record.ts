@@ -80,13 +80,13 @@ export interface SessionRecord {
   /** fleet's hooks report it. False again once a turn begins without them. */
   hooked: boolean;
   /** It reports when work begins. claude-code-fleet's client reports only ends. */
-  announces: boolean;
+  reportsStarts: boolean;
   startedAt: number;
   updatedAt: number;
   /** When the main agent's turn last began or ended. An older event is late, and changes no state. */
-  boundaryAt: number;
+  turnEdgeAt: number;
   /** When the main agent last began work or paused for its subagents. An older end belongs to an earlier turn. */
-  movedAt: number;
+  lastWorkAt: number;
   /** When any of its agents last began work, or it was resumed. Older evidence that it is idle is ignored. */
   busyAt: number;
   /** The latest closed requests. A null summary means that the answer arrived before the request's own event. */
@@ -163,11 +163,11 @@ export function newRecord(entry: JournalEntry): SessionRecord {
     env: {},
     terminal: null,
     hooked: false,
-    announces: false,
+    reportsStarts: false,
     startedAt: entry.timestamp,
     updatedAt: entry.timestamp,
-    boundaryAt: 0,
-    movedAt: 0,
+    turnEdgeAt: 0,
+    lastWorkAt: 0,
     busyAt: 0,
     answered: [],
     inferred: false,

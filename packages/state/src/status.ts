@@ -6,7 +6,7 @@ import { endAllWork, openTurn } from "./turn-log.js";
 
 const working: Step = (session, { timestamp: at }) => {
   session.requests = session.requests.filter((request) => request.since >= at);
-  if (isTurnOpen(session) || session.subagents.length > 0 || at <= Math.max(session.boundaryAt, session.busyAt)) return;
+  if (isTurnOpen(session) || session.subagents.length > 0 || at <= Math.max(session.turnEdgeAt, session.busyAt)) return;
   openTurn(session, at, null);
   Object.assign(session, { inferred: true, hooked: false });
 };
@@ -14,18 +14,18 @@ const working: Step = (session, { timestamp: at }) => {
 const idle: Step = (session, { timestamp: at }) => {
   if (at <= session.busyAt) return;
   if (!isTurnOpen(session)) return endAllWork(session, at, session.outcome);
-  const { inferred, outcome, awaitsSubagents, hooked, announces, turns } = session;
+  const { inferred, outcome, awaitsSubagents, hooked, reportsStarts, turns } = session;
   const { callCount, message } = turns.at(-1) ?? {};
   // If hooks reported the turn's start but no end, the turn was interrupted: a normal end would have fired a hook.
   endAllWork(session, at, inferred || awaitsSubagents || (!hooked && message) ? "done" : "interrupted");
   session.inferred = true;
   // Only the status showed this activity, with no prompt, call or message. It was not a turn, but perhaps a compaction.
-  if (inferred && announces && callCount === 0 && !message) {
-    const [boundaryAt, lastMessage] = [turns.at(-2)?.endedAt ?? 0, turns.at(-2)?.message ?? null];
+  if (inferred && reportsStarts && callCount === 0 && !message) {
+    const [turnEdgeAt, lastMessage] = [turns.at(-2)?.endedAt ?? 0, turns.at(-2)?.message ?? null];
     Object.assign(session, {
       turns: turns.slice(0, -1),
       outcome,
-      boundaryAt,
+      turnEdgeAt,
       lastMessage,
       seen: true,
       inferred: false,

@@ -8,8 +8,8 @@ const MOST_ENDED_SUBAGENTS = 20;
 const MOST_EARLIER_CALLS = 10;
 
 /** The main agent has begun something. */
-export function noteMove(session: SessionRecord, at: number): void {
-  session.movedAt = Math.max(session.movedAt, at);
+export function noteWork(session: SessionRecord, at: number): void {
+  session.lastWorkAt = Math.max(session.lastWorkAt, at);
   session.busyAt = Math.max(session.busyAt, at);
   session.awaitsSubagents = false;
 }
@@ -59,7 +59,7 @@ export function closeTurn(session: SessionRecord, at: number, outcome: Reason): 
   settleAgent(session, null, at);
   amendTurn(session, { endedAt: at, outcome });
   session.outcome = outcome;
-  session.boundaryAt = Math.max(session.boundaryAt, at);
+  session.turnEdgeAt = Math.max(session.turnEdgeAt, at);
   session.inferred = false;
   session.awaitsSubagents = false;
   // The user who interrupted has already seen the session.
@@ -85,10 +85,10 @@ export function openTurn(session: SessionRecord, at: number, id: string | null):
   session.turns = appended(session.turns, turn, MOST_TURNS);
   session.turnCount += 1;
   session.lastMessage = null;
-  session.boundaryAt = at;
+  session.turnEdgeAt = at;
   session.inferred = false;
   session.seen = true;
-  noteMove(session, at);
+  noteWork(session, at);
 }
 
 /** Ends the turn and all work of every agent in it. */

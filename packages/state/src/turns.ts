@@ -1,7 +1,7 @@
 import type { JournalEntry, Reason } from "@fleet/protocol";
 import { classifyEnd, continuesTurn, isLate } from "./ordering.js";
 import { MOST_AT_ONCE, type SessionRecord, type Step } from "./record.js";
-import { amendTurn, closeTurn, endSubagent, noteMove, openTurn, settleAgent } from "./turn-log.js";
+import { amendTurn, closeTurn, endSubagent, noteWork, openTurn, settleAgent } from "./turn-log.js";
 import { subagentStopped } from "./work.js";
 
 export const prompted: Step = (session, entry) => {
@@ -13,9 +13,9 @@ export const prompted: Step = (session, entry) => {
     const isOfEarlierTurn = at < (session.turns.at(-2)?.endedAt ?? 0) || (turn_id !== null && turn_id !== turn?.id);
     if (turn?.prompt !== null || isOfEarlierTurn) return;
   } else if (continuesTurn(session, entry)) {
-    if (session.inferred || prompt === null) session.boundaryAt = at;
+    if (session.inferred || prompt === null) session.turnEdgeAt = at;
     session.inferred = false;
-    noteMove(session, at);
+    noteWork(session, at);
   } else openTurn(session, at, turn_id);
   const turn = session.turns.at(-1);
   amendTurn(session, { id: turn_id ?? turn?.id ?? null, prompt: turn?.prompt ?? prompt });
@@ -40,7 +40,7 @@ function endTurn(session: SessionRecord, entry: JournalEntry, outcome: Reason): 
   if (!session.end) endSubagentsOfTurn(session, entry);
   if (outcome === "done" && session.subagents.length > 0) {
     settleAgent(session, null, at);
-    Object.assign(session, { awaitsSubagents: true, inferred: false, boundaryAt: at, movedAt: at });
+    Object.assign(session, { awaitsSubagents: true, inferred: false, turnEdgeAt: at, lastWorkAt: at });
   } else closeTurn(session, at, outcome);
 }
 
@@ -51,7 +51,7 @@ function correctEnd(session: SessionRecord, { timestamp: at, via }: JournalEntry
   session.seen ||= wasSeen;
   if (session.end?.cause === "crash") session.end = { ...session.end, cause: "exited" };
   // This hook is older than the inferred end, so a later hook may still correct the outcome again.
-  if (via === "hook" && at < session.boundaryAt) Object.assign(session, { inferred: true, movedAt: at });
+  if (via === "hook" && at < session.turnEdgeAt) Object.assign(session, { inferred: true, lastWorkAt: at });
 }
 
 const turnEnded =
@@ -61,7 +61,7 @@ const turnEnded =
     const { timestamp: at, last_assistant_message: message } = entry;
     const outcome = outcomeOf(entry);
     const place = classifyEnd(session, entry);
-    if (place === "late" || (place === "repeats" && at < session.boundaryAt)) return;
+    if (place === "late" || (place === "repeats" && at < session.turnEdgeAt)) return;
     if (place === "unannounced") openTurn(session, at, entry.turn_id);
     if (message && outcome === "done") {
       session.lastMessage = message;
@@ -69,7 +69,7 @@ const turnEnded =
     }
     if (place === "repeats") {
       // It may be the end of a short turn whose start is still on its way.
-      if (entry.via === "hook") session.boundaryAt = at;
+      if (entry.via === "hook") session.turnEdgeAt = at;
       return;
     }
     if (entry.event === "StopFailure") session.error = entry.message ?? message;

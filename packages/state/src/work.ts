@@ -10,7 +10,7 @@ import {
   type Step,
   summaryOf,
 } from "./record.js";
-import { amendTurn, closeTurn, endCalls, endSubagent, logCall, noteMove, openTurn, settleAgent } from "./turn-log.js";
+import { amendTurn, closeTurn, endCalls, endSubagent, logCall, noteWork, openTurn, settleAgent } from "./turn-log.js";
 
 function admitSubagent(session: SessionRecord, id: string, at: number): boolean {
   if (session.subagents.some((subagent) => subagent.id === id)) return true;
@@ -31,7 +31,7 @@ export function admitWork(session: SessionRecord, entry: JournalEntry): boolean 
   if (isLate(session, at)) return false;
   if (!isTurnOpen(session)) openTurn(session, at, entry.turn_id);
   if (entry.via === "hook") session.inferred = false;
-  noteMove(session, at);
+  noteWork(session, at);
   return true;
 }
 
@@ -85,12 +85,12 @@ export const toolEnded: Step = (session, entry) => {
   const logged = endedCallOf(
     session,
     entry,
-    hasId ? Number.POSITIVE_INFINITY : session.announces ? DUPLICATE_HOOK_MS : 0,
+    hasId ? Number.POSITIVE_INFINITY : session.reportsStarts ? DUPLICATE_HOOK_MS : 0,
   );
   const calls = session.turns.at(-1)?.calls ?? [];
   if (logged) return amendTurn(session, { calls: calls.map((call) => (call === logged ? { ...call, result } : call)) });
   // A call's end opens no turn, unless this session never reports when work starts.
-  if (!session.announces && entry.agent_id === null && at > session.boundaryAt) admitWork(session, entry);
+  if (!session.reportsStarts && entry.agent_id === null && at > session.turnEdgeAt) admitWork(session, entry);
   if (entry.tool_name !== null && at >= (session.turns.at(-1)?.startedAt ?? 0))
     logCall(session, { ...callFrom(entry), endedAt: at, result });
 };
@@ -106,5 +106,5 @@ export const subagentStopped: Step = (session, { agent_id: id, timestamp: at, re
   endSubagent(session, id, at);
   const wasLast = subagent && session.awaitsSubagents && session.subagents.length === 0;
   // The turn is done unless the parent will resume. It won't if it has stopped again since this event.
-  if (wasLast && (!resumes || at < session.boundaryAt)) closeTurn(session, Math.max(at, session.boundaryAt), "done");
+  if (wasLast && (!resumes || at < session.turnEdgeAt)) closeTurn(session, Math.max(at, session.turnEdgeAt), "done");
 };

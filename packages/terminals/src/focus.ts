@@ -3,7 +3,7 @@ import { messageOf } from "@fleet/protocol/internal";
 import { innermost } from "./locate.js";
 import { terminalVariables } from "./processes.js";
 import { isMissing } from "./run.js";
-import { type Arrival, nowhere, type Outer, type Target, type Variables } from "./terminal.js";
+import { type Arrival, nowhere, type OuterTerminal, type Target, type Variables } from "./terminal.js";
 
 function explain(error: unknown, terminal: string): string {
   const { path, stderr, killed } = error as { path?: string; stderr?: string; killed?: boolean };
@@ -12,22 +12,22 @@ function explain(error: unknown, terminal: string): string {
 }
 
 /** `passed` lists the clients visited so far, to stop a loop when two multiplexers are attached inside each other. */
-function outerOf(passed: readonly number[]): Outer {
+function outerOf(passed: readonly number[]): OuterTerminal {
   const onward =
-    <T>(step: (target: Target, outer: Outer) => Promise<T | undefined>) =>
+    <T>(step: (target: Target, outer: OuterTerminal) => Promise<T | undefined>) =>
     async (pid: number) =>
       passed.includes(pid) ? undefined : step({ pid, env: terminalVariables(pid) }, outerOf([...passed, pid]));
   return { focus: onward(focusWithin), isInView: onward(viewWithin) };
 }
 
-async function focusWithin(target: Target, outer: Outer): Promise<Arrival | undefined> {
+async function focusWithin(target: Target, outer: OuterTerminal): Promise<Arrival | undefined> {
   const found = innermost(target);
   return found?.terminal
     .focus({ ...target, id: found.id }, outer)
     .catch((error: unknown) => nowhere(explain(error, found.terminal.name)));
 }
 
-async function viewWithin(target: Target, outer: Outer): Promise<boolean | undefined> {
+async function viewWithin(target: Target, outer: OuterTerminal): Promise<boolean | undefined> {
   const found = innermost(target);
   return found?.terminal.isInView?.({ ...target, id: found.id }, outer).catch(() => undefined);
 }

@@ -20,7 +20,7 @@ export interface Arrival {
 }
 
 /** Lets a multiplexer continue with the terminal that its client runs in. */
-export interface Outer {
+export interface OuterTerminal {
   /** Undefined where that terminal is not a known one. */
   focus(client: number): Promise<Arrival | undefined>;
   /** Undefined where that terminal can't tell. */
@@ -36,8 +36,8 @@ export interface TerminalProgram {
   identify(env: Variables): string | undefined;
   /** The variable that names the server within which pane ids are unique. Unset if they are unique everywhere. */
   scope?: string;
-  focus(target: Target & { id: string }, outer: Outer): Promise<Arrival>;
-  isInView?(target: Target & { id: string }, outer: Outer): Promise<boolean | undefined>;
+  focus(target: Target & { id: string }, outer: OuterTerminal): Promise<Arrival>;
+  isInView?(target: Target & { id: string }, outer: OuterTerminal): Promise<boolean | undefined>;
 }
 
 /** For how long after a key press the user counts as looking. It is longer if the terminal reports its focus. */

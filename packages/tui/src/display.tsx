@@ -55,7 +55,7 @@ export function openDisplay(view: (size: Size) => Line[], onPresses: (presses: P
   }
 
   function draw(): void {
-    pace.stir();
+    pace.noteActivity();
     drawFrame("asked");
   }
 
@@ -65,7 +65,7 @@ export function openDisplay(view: (size: Size) => Line[], onPresses: (presses: P
   return {
     draw,
     drawSoon() {
-      pace.stir();
+      pace.noteActivity();
       schedule(pace.untilUpdate());
     },
     close() {

@@ -16,7 +16,7 @@ export class Pace {
   #paidAt = 0;
 
   /** Notes a key or an update. It may have started something timed, such as a notice, so ticks become fast again. */
-  stir(): void {
+  noteActivity(): void {
     this.#stirredAt = performance.now();
   }
 

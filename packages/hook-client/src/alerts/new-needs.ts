@@ -22,7 +22,11 @@ export function needsRaisedBy(folded: Folded, entries: readonly JournalEntry[]):
   return [...folded.records.values()].flatMap((session) => {
     // With neither a terminal nor an observer nobody can answer, and the agent refuses the request at once.
     if (session.muted || (session.headless && session.requests.length > 0)) return [];
-    const open = openNeeds(session).filter(({ key }) => raised.has(`${key} ${session.id}`));
+    // A hook that is installed twice gives one request two ids, and the second alert would say nothing new.
+    const distinct = openNeeds(session).filter(
+      ({ text }, index, all) => all.findIndex((need) => need.text === text) === index,
+    );
+    const open = distinct.filter(({ key }) => raised.has(`${key} ${session.id}`));
     return open.map((need) => describeNeed(session, need));
   });
 }

@@ -13,14 +13,14 @@ export interface Waiter {
   /** The observer has the request in its journal. */
   onRecorded(): void;
   /** Whether to keep waiting. It is called repeatedly while the observer is silent. */
-  waitsAlone(): boolean;
+  shouldKeepWaiting(): boolean;
 }
 
 /**
  * Sends a `hold` call. Resolves to what the hook is to print, which is empty when it is released, or to undefined when
  * the observer is absent or lost. Only a decision that came whole is ever printed.
  */
-export function converse(paths: FleetPaths, line: string, waiter: Waiter): Promise<string | undefined> {
+export function sendHoldCall(paths: FleetPaths, line: string, waiter: Waiter): Promise<string | undefined> {
   return new Promise((resolve) => {
     checkSocketFolder(paths, paths.controlSocket);
     const socket = connect(paths.controlSocket);
@@ -33,7 +33,7 @@ export function converse(paths: FleetPaths, line: string, waiter: Waiter): Promi
     function expectWordWithin(milliseconds: number): void {
       const before = heard;
       // The connection is kept: a stuck observer reads it when it wakes, and new ones would only pile up.
-      const onSilence = (): void => (waiter.waitsAlone() ? expectWordWithin(CHECK_MS) : end(""));
+      const onSilence = (): void => (waiter.shouldKeepWaiting() ? expectWordWithin(CHECK_MS) : end(""));
       // setImmediate lets Node first read a message that arrived while this process was not scheduled.
       setTimeout(() => setImmediate(() => heard === before && onSilence()), milliseconds);
     }

@@ -6,7 +6,7 @@ import { type InboxHeader, writeInboxFile } from "@fleet/journal";
 import { CONTROL_VERSION, type ControlCall, LIMITS } from "@fleet/protocol";
 import { parseJson } from "@fleet/protocol/internal";
 import { type FleetPaths, pidExists } from "@fleet/system";
-import { CHECK_MS, converse } from "./conversation.js";
+import { CHECK_MS, sendHoldCall } from "./conversation.js";
 import { watchDialog } from "./open-dialog.js";
 
 type Header = InboxHeader & { request: string };
@@ -58,7 +58,7 @@ export async function hold(
   let isRecorded = false;
   let dialog: { isOpen: ReturnType<typeof watchDialog> } | undefined;
 
-  function waitsAlone(): boolean {
+  function shouldKeepWaiting(): boolean {
     dialog ??= { isOpen: watchDialog(paths, adapter, header, payload) };
     // With its hook script gone, fleet has been removed, and no observer will come.
     if (!existsSync(paths.launcher) || !dialog.isOpen?.()) return false;
@@ -69,10 +69,10 @@ export async function hold(
   }
 
   async function offer(): Promise<string> {
-    const waiter = { waitsAlone, onRecorded: () => (isRecorded = true) };
+    const waiter = { shouldKeepWaiting, onRecorded: () => (isRecorded = true) };
     for (; ; await pause(CHECK_MS)) {
-      const output = await converse(paths, callLine(header, payload, isRecorded), waiter);
-      if (output !== undefined || !waitsAlone()) return output ?? "";
+      const output = await sendHoldCall(paths, callLine(header, payload, isRecorded), waiter);
+      if (output !== undefined || !shouldKeepWaiting()) return output ?? "";
     }
   }
 

@@ -1,5 +1,5 @@
 import type { Variables } from "@fleet/terminals";
-import { audienceOf, paneAddress } from "@fleet/terminals/internal";
+import { attachedTerminalOf, paneAddress } from "@fleet/terminals/internal";
 
 export type Dialect = "osc9" | "osc99" | "osc777";
 
@@ -38,13 +38,13 @@ export async function findDashboardTerminal(env: Variables): Promise<DashboardTe
     isBlocked: false,
   };
   if (!pane) return own;
-  const audience = await audienceOf(pane).catch(() => null);
-  if (audience === null) return own;
-  if (!audience) return undefined;
+  const attached = await attachedTerminalOf(pane).catch(() => null);
+  if (attached === null) return own;
+  if (!attached) return undefined;
   return {
-    dialect: dialectOf(audience.terminal),
-    isRemote: audience.overSsh,
+    dialect: dialectOf(attached.terminal),
+    isRemote: attached.overSsh,
     inTmux: true,
-    isBlocked: !audience.getsPassthrough,
+    isBlocked: !attached.getsPassthrough,
   };
 }

@@ -2,7 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { tailJournal } from "@fleet/journal";
 import type { Session } from "@fleet/protocol";
 import type { Change } from "@fleet/state";
-import { isListed, restoreStore, SessionStore } from "../store/session-store.js";
+import { isListed, restoreStore, tolerantStore } from "../store/session-store.js";
 import { toSession } from "../store/view.js";
 import { connectToObserver } from "./connection.js";
 import { foldUnjournalled, inboxReports, type Sources } from "./read-files.js";
@@ -65,7 +65,7 @@ export async function* watchSessions(sources: Sources, since: number, until: num
     }
     if (!isDue && !hasNews) continue;
     // The inbox and the evidence go on a copy, since they will be in the journal later.
-    const store = new SessionStore(journalled.records.values(), journalled.seq);
+    const store = tolerantStore(journalled.records.values(), journalled.seq);
     if (waiting) await foldUnjournalled(sources, store, waiting.values(), note);
     store.expire(Date.now());
     if (isDue) checkedAt = performance.now();

@@ -60,7 +60,7 @@ export const PANE = {
     "Its pane is synchronised, so a key would reach other panes too.",
     "Turn tmux's `synchronize-panes` off.",
   ),
-  deaf: refusal("Its pane takes no input.", "Run `tmux select-pane -e` on it."),
+  inputOff: refusal("Its pane takes no input.", "Run `tmux select-pane -e` on it."),
 };
 
 /** Why a dialog may not be answered by a key. */

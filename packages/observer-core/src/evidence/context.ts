@@ -33,11 +33,11 @@ export function* liveSessions({ store }: EvidenceContext): Generator<SessionReco
   for (const session of store.records.values()) if (!session.end) yield session;
 }
 
-const substance = (session: SessionRecord | undefined): string => JSON.stringify({ ...session, updatedAt: 0 });
+const comparableState = (session: SessionRecord | undefined): string => JSON.stringify({ ...session, updatedAt: 0 });
 
 /** Evidence mostly repeats what a hook has said. Only what changes a session is worth a line in the journal. */
-export function recordIfNews(context: EvidenceContext, report: Report): void {
+export function recordIfChanged(context: EvidenceContext, report: Report): void {
   const { records, seq } = context.store;
   const changed = changesOf(records, { id: null, ...report, v: 1, seq: seq + 1, at: Date.now() });
-  if (changed.some(({ before, after }) => substance(after) !== substance(before))) context.record([report]);
+  if (changed.some(({ before, after }) => comparableState(after) !== comparableState(before))) context.record([report]);
 }

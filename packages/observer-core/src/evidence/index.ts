@@ -9,7 +9,7 @@ import { foundAgents } from "./found.js";
 import { type PaneViews, paneDialogs, paneLabels } from "./panes.js";
 import { ProcessTable } from "./process-table.js";
 import { sharedLogs } from "./shared-logs.js";
-import { look } from "./sightings.js";
+import { readProcessStatus } from "./sightings.js";
 import { statusFolders } from "./status-folders.js";
 import { transcripts } from "./transcripts.js";
 
@@ -62,7 +62,7 @@ export function openEvidence(options: EvidenceOptions): Evidence {
       const adapter = adapterOf(context, session);
       const place = { home: context.place.home, env: session.env };
       const lookNow = (): number | undefined =>
-        adapter && session.process ? look(context, adapter, place, session.process.pid) : undefined;
+        adapter && session.process ? readProcessStatus(context, adapter, place, session.process.pid) : undefined;
       const delay = lookNow();
       if (delay !== undefined) await pause(delay + 1).then(lookNow);
       check([...files, ...processes], 1);

@@ -1,7 +1,7 @@
 import type { SessionRecord } from "@fleet/state";
 import { listPanes, type Pane, type PaneView, paneAddress, viewPanes } from "@fleet/terminals/internal";
 import { reportOn } from "../store/own-events.js";
-import { adapterOf, type EvidenceContext, liveSessions, recordIfNews, type Source } from "./context.js";
+import { adapterOf, type EvidenceContext, liveSessions, recordIfChanged, type Source } from "./context.js";
 
 /** One look at the panes of the waiting sessions. Undefined for a pane that can't be read. */
 export type PaneViews = ReadonlyMap<SessionRecord, PaneView | undefined>;
@@ -58,7 +58,7 @@ export function paneLabels(context: EvidenceContext): Source {
                   env: { ...session.env, TMUX_PANE: pane.id },
                   terminal: { kind: "tmux", id: pane.id, label: pane.label },
                 };
-          recordIfNews(context, reportOn(session, "pane", { event: "SessionInfo", ...facts }));
+          recordIfChanged(context, reportOn(session, "pane", { event: "SessionInfo", ...facts }));
         }
       }
     },

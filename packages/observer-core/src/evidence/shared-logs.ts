@@ -1,6 +1,6 @@
 import { isAtRest, sessionKey } from "@fleet/state";
 import { reportOn } from "../store/own-events.js";
-import { type EvidenceContext, liveSessions, recordIfNews, type Source } from "./context.js";
+import { type EvidenceContext, liveSessions, recordIfChanged, type Source } from "./context.js";
 import { Tail } from "./tail.js";
 
 /** Reads the logs that an agent keeps for all its sessions, while one of those is at work. */
@@ -19,7 +19,7 @@ export function sharedLogs(context: EvidenceContext): Source {
           const session = context.store.records.get(sessionKey({ tool, session_id: event.session_id ?? "" }));
           const turnStart = session?.turns.at(-1)?.startedAt ?? Number.POSITIVE_INFINITY;
           if (session && (event.timestamp ?? 0) >= turnStart)
-            recordIfNews(context, reportOn(session, "transcript", event));
+            recordIfChanged(context, reportOn(session, "transcript", event));
         }
       }
     },

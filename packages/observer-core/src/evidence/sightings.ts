@@ -2,7 +2,7 @@ import type { Adapter, Place, Sighting } from "@fleet/adapters";
 import { isAtRest, type SessionRecord, sameProcess, sessionKey } from "@fleet/state";
 import { changedAt, type ProcessInfo, readJson } from "@fleet/system";
 import { reportOn } from "../store/own-events.js";
-import { type EvidenceContext, recordIfNews } from "./context.js";
+import { type EvidenceContext, recordIfChanged } from "./context.js";
 import { clientsOfDaemon } from "./daemon-clients.js";
 import { folderFacts, processFacts } from "./found.js";
 
@@ -40,7 +40,12 @@ const latestOf = (context: EvidenceContext, info: ProcessInfo): SessionRecord | 
   );
 
 /** Reads one process's status files. If they are too new, returns the milliseconds after which to read again. */
-export function look(context: EvidenceContext, adapter: Adapter, place: Place, pid: number): number | undefined {
+export function readProcessStatus(
+  context: EvidenceContext,
+  adapter: Adapter,
+  place: Place,
+  pid: number,
+): number | undefined {
   const info = context.processes.read(pid);
   if (!info) return;
   const last = latestOf(context, info);
@@ -70,7 +75,7 @@ export function look(context: EvidenceContext, adapter: Adapter, place: Place, p
     if (status) return 0;
   }
   if (status)
-    recordIfNews(
+    recordIfChanged(
       context,
       reportOn(session, "status-file", { event: "Status", status, request_kind, title, timestamp }),
     );

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Adapter, Place, StatusSource } from "@fleet/adapters";
 import { listFolder, type Watch, watchPath } from "@fleet/system";
 import { adapterOf, type EvidenceContext, liveSessions, type Source } from "./context.js";
-import { look } from "./sightings.js";
+import { readProcessStatus } from "./sightings.js";
 
 interface Folder {
   path: string;
@@ -69,7 +69,7 @@ export function statusFolders(context: EvidenceContext): Source {
     const again = new Set<number>();
     folder.due = again;
     for (const pid of pids) {
-      const delay = look(context, folder.adapter, folder.place, pid);
+      const delay = readProcessStatus(context, folder.adapter, folder.place, pid);
       if (delay === undefined) continue;
       again.add(pid);
       context.wake?.(delay);

@@ -2,7 +2,7 @@ import type { Adapter, TranscriptSource } from "@fleet/adapters";
 import { isAtRest, type SessionRecord } from "@fleet/state";
 import { type Watch, watchPath } from "@fleet/system";
 import { reportOn } from "../store/own-events.js";
-import { adapterOf, type EvidenceContext, recordIfNews, type Source } from "./context.js";
+import { adapterOf, type EvidenceContext, recordIfChanged, type Source } from "./context.js";
 import { Tail } from "./tail.js";
 
 /** A transcript trails the hooks, so it is followed for a while after a turn. */
@@ -25,7 +25,7 @@ export function transcripts(context: EvidenceContext): Source {
     const first = session.turns.length > 0 ? 0 : events.findLastIndex(({ prompt }) => prompt);
     for (const event of events.slice(Math.max(0, first))) {
       if ((event.timestamp ?? 0) < from) continue;
-      recordIfNews(context, reportOn(session, "transcript", { ...event, cwd: session.cwd }, adapter));
+      recordIfChanged(context, reportOn(session, "transcript", { ...event, cwd: session.cwd }, adapter));
     }
   }
 

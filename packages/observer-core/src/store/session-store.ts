@@ -30,7 +30,10 @@ export class SessionStore {
   /** Set by an observer. Without one, nothing can be answered. */
   offerOf: OfferOf | undefined;
   actionsOf: (record: SessionRecord) => SessionAction[] = () => [];
-  onFault: ((entry: JournalEntry, error: unknown) => void) | undefined;
+  /** Told of an entry that makes the reducer throw. Unless it throws in turn, that entry is passed over. */
+  onFault = (_entry: JournalEntry, error: unknown): void => {
+    throw error;
+  };
   isLinkUp: (name: string) => boolean = () => false;
 
   constructor(records: Iterable<SessionRecord> = [], seq = 0) {
@@ -44,7 +47,7 @@ export class SessionStore {
 
   apply(entry: JournalEntry): Change[] {
     this.seq = Math.max(this.seq, entry.seq);
-    const changes = changesOf(this.#records, entry, (error) => this.onFault?.(entry, error));
+    const changes = changesOf(this.#records, entry, (error) => this.onFault(entry, error));
     for (const { after } of changes) this.#put(after);
     return changes;
   }
@@ -119,8 +122,12 @@ export class SessionStore {
   }
 }
 
+/** A store that passes over an entry which makes the reducer throw. */
+export const tolerantStore = (records: Iterable<SessionRecord>, seq: number): SessionStore =>
+  Object.assign(new SessionStore(records, seq), { onFault() {} });
+
 /** The sessions as the journal has them. */
 export function restoreStore(paths: FleetPaths, onEntry?: (entry: JournalEntry) => void): SessionStore {
   const { records, seq } = foldJournal(paths, onEntry);
-  return new SessionStore(records.values(), seq);
+  return tolerantStore(records.values(), seq);
 }

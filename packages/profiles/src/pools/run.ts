@@ -6,7 +6,7 @@ import { attempt, isHeadless } from "./attempt.js";
 import { keepInput } from "./input.js";
 import { type Member, type MemberOptions, openMembers } from "./members.js";
 import type { Cause } from "./printed-failure.js";
-import { causeOf, type Failover, objection } from "./verdict.js";
+import { causeOf, type Failover, whyNotRetry } from "./verdict.js";
 
 export interface PoolRun extends MemberOptions {
   failover: Failover;
@@ -64,7 +64,7 @@ export async function runPool(run: PoolRun): Promise<number> {
 
     const canReplayInput = input?.isWhole() ?? true;
     const hasAllHooks = (): boolean => run.hasAllHooks(launch);
-    const refusal = cause && objection(result, { failover, retriesLeft, canReplayInput, hasAllHooks });
+    const refusal = cause && whyNotRetry(result, { failover, retriesLeft, canReplayInput, hasAllHooks });
     const next = cause && !refusal ? await members.next().catch(complain) : undefined;
     if (!cause || !next) {
       stdout?.release();

@@ -40,7 +40,7 @@ function doubtAboutTools({ tools }: Result, { hasAllHooks }: Situation): string 
 }
 
 /** Why a failed run is not tried again. Undefined if it may be. */
-export function objection(result: Result, situation: Situation): string | undefined {
+export function whyNotRetry(result: Result, situation: Situation): string | undefined {
   if (result.wasSignalled || (isSignalCode(result.code) && !result.timedOut)) return "it was stopped by a signal";
   // In an interactive agent Ctrl-C is an ordinary key, and ends the agent with code 0, as its quit command does.
   if (!result.isHeadless && result.code === 0) return "you ended the session";

@@ -6,7 +6,7 @@ import { ANSWER_MS } from "@fleet/protocol/internal";
 import { readText } from "@fleet/system";
 import type { SetupContext } from "../hooks/site.js";
 import { counted, DEAF, fault, note, ok, type Problem, REINSTALL, RESTART, unused, type Verdict } from "./finding.js";
-import { clientFile, clientProblem, launcherNode, nodeProblem } from "./runtime.js";
+import { clientFile, clientProblem, hookScriptNode, nodeProblem } from "./runtime.js";
 
 /** An observer gives up on a file that never becomes complete after one minute. */
 const OVERDUE_MS = 120_000;
@@ -25,7 +25,7 @@ const SKIPPED: Record<string, string> = {
 export function checkNode(context: SetupContext): Verdict {
   const problem = nodeProblem(context);
   if (problem) return fault(problem);
-  const { named, used = "" } = launcherNode(context);
+  const { named, used = "" } = hookScriptNode(context);
   if (used === named) return ok(used);
   return note(
     `the Node that installed fleet, ${named}, is gone; hooks need one on their PATH, such as ${used}`,

@@ -6,7 +6,7 @@ import { checkAgent, hasHooks, isSetUpByHand } from "./agents.js";
 import { askObserver, checkClients, checkInbox, checkNode, checkObserver, checkSkipped } from "./delivery.js";
 import { checkModes, checkUserFiles } from "./files.js";
 import { type Finding, fault, ok, REINSTALL, unused, type Verdict } from "./finding.js";
-import { diskProblem, launcherProblem } from "./runtime.js";
+import { diskProblem, hookScriptProblem } from "./runtime.js";
 
 const under = (section: Finding["section"], name: string, ...verdicts: Verdict[]): Finding[] =>
   verdicts.map((verdict) => ({ section, name, ...verdict }));
@@ -14,7 +14,7 @@ const under = (section: Finding["section"], name: string, ...verdicts: Verdict[]
 const isFault = ({ level }: Verdict): boolean => level === "fault";
 
 function checkRuntime(context: SetupContext, tools: string[]): { script: Verdict; helpers: Finding[] } {
-  const problem = launcherProblem(context);
+  const problem = hookScriptProblem(context);
   if (problem) return { script: tools.length > 0 ? fault(problem) : unused("not installed"), helpers: [] };
   const helpers = [
     ...under("delivery", "Node", checkNode(context)),

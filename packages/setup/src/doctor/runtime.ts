@@ -11,7 +11,7 @@ const PROBE_BYTES = 8192;
 const isProgram = (path: string): boolean =>
   unlessUnavailable(() => accessSync(path, constants.X_OK) ?? statSync(path).isFile()) ?? false;
 
-export function launcherProblem({ paths }: SetupContext): Problem | undefined {
+export function hookScriptProblem({ paths }: SetupContext): Problem | undefined {
   if (!existsSync(paths.home)) return { problem: `fleet's folder ${paths.home} is gone`, remedy: REINSTALL };
   if (!existsSync(paths.launcher)) return { problem: `the launcher ${paths.launcher} is gone`, remedy: REINSTALL };
   if (isProgram(paths.launcher)) return undefined;
@@ -22,14 +22,14 @@ export function launcherProblem({ paths }: SetupContext): Problem | undefined {
 }
 
 /** The Node that the hook script names, and the one that it will run. */
-export function launcherNode({ paths, place }: SetupContext): { named?: string; used?: string } {
+export function hookScriptNode({ paths, place }: SetupContext): { named?: string; used?: string } {
   const named = / node='((?:[^']|'\\'')*)'/.exec(readText(paths.launcher) ?? "")?.[1]?.replaceAll(`'\\''`, "'");
   const folders = [...(place.env.PATH ?? "").split(delimiter).filter(isAbsolute), "/usr/bin", "/bin"];
   return { named, used: [named ?? "", ...folders.map((folder) => join(folder, "node"))].find(isProgram) };
 }
 
 export function nodeProblem(context: SetupContext): Problem | undefined {
-  const { named, used } = launcherNode(context);
+  const { named, used } = hookScriptNode(context);
   if (named === undefined) return { problem: `the launcher ${context.paths.launcher} is damaged`, remedy: REINSTALL };
   if (used) return undefined;
   return { problem: `the Node that installed fleet, ${named}, is gone, and none is on the PATH`, remedy: REINSTALL };

@@ -16,7 +16,7 @@ import { type SetupContext, selectAgents, takesExtension } from "../hooks/site.j
 import type { HookStatus } from "../hooks/status.js";
 import { readSettings } from "../settings/file.js";
 import { DEAF, type Problem, REINSTALL, RESTART } from "./finding.js";
-import { clientFile, clientProblem, diskProblem, launcherProblem, nodeProblem } from "./runtime.js";
+import { clientFile, clientProblem, diskProblem, hookScriptProblem, nodeProblem } from "./runtime.js";
 
 export interface TestResult extends Partial<Problem> {
   ok: boolean;
@@ -71,7 +71,7 @@ function withdraw(paths: FleetPaths, token: string): boolean {
 
 function lostOnTheWay(context: SetupContext, tool: string, wasInInbox: boolean, observed: boolean): Problem {
   const { inbox } = context.paths;
-  const cause = launcherProblem(context) ?? diskProblem(context);
+  const cause = hookScriptProblem(context) ?? diskProblem(context);
   if (cause) return cause;
   if (observed && wasInInbox) return { problem: "the observer doesn't collect the inbox", remedy: RESTART };
   if (wasInInbox) {
@@ -112,11 +112,12 @@ async function trace(
       if (code !== 0 || output !== "") {
         withdraw(paths, token);
         const what = output ? `printed "${oneLine(output, 80)}"` : `exited with ${code ?? "a signal"}`;
-        return launcherProblem(context) ?? { problem: `the hook ${what}`, remedy: REINSTALL };
+        return hookScriptProblem(context) ?? { problem: `the hook ${what}`, remedy: REINSTALL };
       }
       if (isJournalled && (isPublished || !observer)) return undefined;
       // An observer that has started meanwhile takes over from the client.
-      if (isSettled && (observerPid(paths) === undefined || (launcherProblem(context) ?? diskProblem(context)))) break;
+      if (isSettled && (observerPid(paths) === undefined || (hookScriptProblem(context) ?? diskProblem(context))))
+        break;
     }
   } finally {
     hook.end();

@@ -6,9 +6,9 @@ import { maskedDiff } from "../settings/diff.js";
 import { checkWritable, contentOf, MARK, missingFolders, readSettings, type SettingsFile } from "../settings/file.js";
 import { oldestVersion, type Program, versionNotes } from "./detect.js";
 import { type Edit, UNKNOWN_ORIGIN, withHooks, withoutHooks } from "./edit.js";
-import { checkHookFile, findHandlers, type Handler, kindOf, type Owner } from "./handlers.js";
+import { checkHookFile, findHandlers, type Handler, type HandlerContext, kindOf } from "./handlers.js";
 import { isRecordOf, readRecords } from "./records.js";
-import type { SettingsAgent, SetupContext, Site } from "./site.js";
+import type { HookFileTarget, SettingsAgent, SetupContext } from "./site.js";
 
 export interface Fault {
   message: string;
@@ -30,7 +30,7 @@ export interface FileChange {
 
 export interface Step {
   change: FileChange;
-  site: Site;
+  site: HookFileTarget;
   /** Holds the user's settings in full. Missing where the file is left alone. */
   write?: {
     before: SettingsFile;
@@ -46,13 +46,13 @@ export function faultOf(error: unknown): Fault {
   throw error;
 }
 
-export const ownerOf = ({ paths, place }: SetupContext, { agent }: Site<SettingsAgent>): Owner => ({
+export const ownerOf = ({ paths, place }: SetupContext, { agent }: HookFileTarget<SettingsAgent>): HandlerContext => ({
   agent,
   script: paths.launcher,
   home: place.home,
 });
 
-function notesOn({ dropped }: Edit, before: string, owner: Owner): string[] {
+function notesOn({ dropped }: Edit, before: string, owner: HandlerContext): string[] {
   const notes: string[] = [];
   const { label, hooks } = owner.agent;
   const kinds = findHandlers(before, owner).map(({ kind }) => kind);
@@ -65,10 +65,10 @@ function notesOn({ dropped }: Edit, before: string, owner: Owner): string[] {
 
 type Editor = (
   before: SettingsFile,
-  owner: Owner,
+  owner: HandlerContext,
 ) => Edit & { mark: string; record?: InstalledFile | null; notes?: string[] };
 
-function planStep(context: SetupContext, site: Site<SettingsAgent>, editor: Editor): Step {
+function planStep(context: SetupContext, site: HookFileTarget<SettingsAgent>, editor: Editor): Step {
   const { agent, file } = site;
   const { name: tool, label } = agent;
   const change: FileChange = { tool, label, file, action: "none", diff: "", notes: [], error: null };
@@ -96,7 +96,7 @@ function planStep(context: SetupContext, site: Site<SettingsAgent>, editor: Edit
   }
 }
 
-function recordOf({ paths }: SetupContext, site: Site, { target }: SettingsFile): InstalledFile | undefined {
+function recordOf({ paths }: SetupContext, site: HookFileTarget, { target }: SettingsFile): InstalledFile | undefined {
   const record = readRecords(paths).find((candidate) => isRecordOf(candidate, site));
   // If the path now links to another file, fleet didn't create that file or its folders, and must not delete them.
   return record?.target === target ? record : record && { ...record, created: false, folders: [] };
@@ -110,7 +110,7 @@ const unrecorded = ({ target }: SettingsFile): HookOrigin => ({
   created: basename(target).startsWith("fleet."),
 });
 
-export function installStep(context: SetupContext, site: Site<SettingsAgent>, programs: Program[]): Step {
+export function installStep(context: SetupContext, site: HookFileTarget<SettingsAgent>, programs: Program[]): Step {
   return planStep(context, site, (before, owner) => {
     const { agent, file, inRepo } = site;
     const known = recordOf(context, site, before);
@@ -132,7 +132,7 @@ export function installStep(context: SetupContext, site: Site<SettingsAgent>, pr
 
 export function removeStep(
   context: SetupContext,
-  site: Site<SettingsAgent>,
+  site: HookFileTarget<SettingsAgent>,
   isMeant?: (handler: Handler) => boolean,
 ): Step {
   return planStep(context, site, (before, owner) => {

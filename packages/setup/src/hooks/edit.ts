@@ -7,7 +7,7 @@ import * as z from "zod";
 import { append, dataOf, nodeAt, pad, paddingOf, remove, replace } from "../settings/edits.js";
 import { withoutComments } from "../settings/json.js";
 import { accepts } from "./detect.js";
-import { eventsKey, findHandlers, type Handler, type Owner } from "./handlers.js";
+import { eventsKey, findHandlers, type Handler, type HandlerContext } from "./handlers.js";
 
 const Group = z.object({ hooks: z.tuple([z.json()]) });
 const VACANT = { hooks: [] };
@@ -19,7 +19,7 @@ const isBlank = (text: string): boolean => withoutComments(text).trim() === "";
 const itemsAt = (text: string, path: JSONPath): number => nodeAt(text, path)?.children?.length ?? 0;
 const keyOf = (path: JSONPath): string => path.map((step) => `/${step}`).join("");
 
-function entryFor({ agent, script }: Owner, event: HookEvent): { item: Json; handler: Json } {
+function entryFor({ agent, script }: HandlerContext, event: HookEvent): { item: Json; handler: Json } {
   const item = agent.hooks.entry(hookCommand(script, agent.name, event.name), event);
   return { item, handler: Group.safeParse(item).data?.hooks[0] ?? item };
 }
@@ -32,7 +32,7 @@ function tidy(text: string, path: JSONPath, origin: HookOrigin): string {
   return path.length === 0 ? text : tidy(remove(text, path), path.slice(0, -1), origin);
 }
 
-function drop(text: string, { path, event, others }: Handler, { agent }: Owner, origin: HookOrigin): string {
+function drop(text: string, { path, event, others }: Handler, { agent }: HandlerContext, origin: HookOrigin): string {
   const list = [eventsKey(agent), event];
   const isLast = path[2] === itemsAt(text, list) - 1;
   // Codex trusts hooks by position, so an emptied group stays as a placeholder if other groups follow it.
@@ -41,7 +41,7 @@ function drop(text: string, { path, event, others }: Handler, { agent }: Owner, 
 }
 
 // From the end, so that no removal moves a handler that is still to go.
-const dropAll = (text: string, handlers: Handler[], owner: Owner, origin: HookOrigin): string =>
+const dropAll = (text: string, handlers: Handler[], owner: HandlerContext, origin: HookOrigin): string =>
   handlers.reduceRight((rest, handler) => drop(rest, handler, owner, origin), text);
 
 /** The index of a group that `drop` left to hold a place. */
@@ -53,7 +53,7 @@ function vacancy(text: string, list: JSONPath): number {
   });
 }
 
-function add(text: string, event: HookEvent, owner: Owner): string {
+function add(text: string, event: HookEvent, owner: HandlerContext): string {
   const { item, handler } = entryFor(owner, event);
   const key = eventsKey(owner.agent);
   const list = [key, event.name];
@@ -63,13 +63,13 @@ function add(text: string, event: HookEvent, owner: Owner): string {
   return vacant < 0 ? append(text, list, item) : append(text, [...list, vacant, "hooks"], handler);
 }
 
-function renew(text: string, { path, others }: Handler, event: HookEvent, owner: Owner): string {
+function renew(text: string, { path, others }: Handler, event: HookEvent, owner: HandlerContext): string {
   const { item, handler } = entryFor(owner, event);
   return others > 0 ? replace(text, path, handler) : replace(text, path.slice(0, 3), item);
 }
 
 /** Records what the file lacks or has empty, since that can't be seen any more once hooks are added. */
-function originOf(text: string | undefined, owner: Owner, known: HookOrigin): HookOrigin {
+function originOf(text: string | undefined, owner: HandlerContext, known: HookOrigin): HookOrigin {
   if (text === undefined) return { ...UNKNOWN_ORIGIN, created: true };
   if (isBlank(text)) return { ...UNKNOWN_ORIGIN, blank: text.slice(text.trimEnd().length) };
   const origin = findHandlers(text, owner).length > 0 ? structuredClone(known) : structuredClone(UNKNOWN_ORIGIN);
@@ -81,7 +81,7 @@ function originOf(text: string | undefined, owner: Owner, known: HookOrigin): Ho
   return origin;
 }
 
-function startingText(blank: string, { agent }: Owner): string {
+function startingText(blank: string, { agent }: HandlerContext): string {
   const newline = blank.includes("\r\n") ? "\r\n" : "\n";
   const comments = blank.trimEnd();
   const base = JSON.stringify(agent.hooks.base ?? {}, null, 2).replaceAll("\n", newline);
@@ -98,7 +98,7 @@ export interface Edit {
 /** The file with one handler of fleet's for each event that `version` accepts. Those in place stay as they are. */
 export function withHooks(
   before: string | undefined,
-  owner: Owner,
+  owner: HandlerContext,
   version: string | null,
   known: HookOrigin,
 ): Edit & { text: string; origin: HookOrigin } {
@@ -122,7 +122,7 @@ export function withHooks(
 /** The file without the handlers that `isMeant` picks. Once all are gone it is as it was before install. */
 export function withoutHooks(
   before: string | undefined,
-  owner: Owner,
+  owner: HandlerContext,
   origin: HookOrigin,
   isMeant: (handler: Handler) => boolean = () => true,
 ): Edit {

@@ -6,7 +6,7 @@ import { type FileChange, faultOf, type Step } from "./change.js";
 import { UNKNOWN_ORIGIN } from "./edit.js";
 import { extensionText, isFleetExtension } from "./extension-text.js";
 import { isRecordOf, readRecords } from "./records.js";
-import type { ExtensionAgent, SetupContext, Site } from "./site.js";
+import type { ExtensionAgent, HookFileTarget, SetupContext } from "./site.js";
 
 /** `stale`: fleet's, but edited, or of another release or fleet folder. */
 export type ExtensionState = "absent" | "foreign" | "stale" | "current";
@@ -26,7 +26,11 @@ export const nameTaken = (file: string): UserStep => ({
 });
 
 /** Plans to write or delete an agent's extension. A file of that name that isn't fleet's is left alone. */
-export function extensionStep(context: SetupContext, site: Site<ExtensionAgent>, kind: "install" | "remove"): Step {
+export function extensionStep(
+  context: SetupContext,
+  site: HookFileTarget<ExtensionAgent>,
+  kind: "install" | "remove",
+): Step {
   const { agent, file, inRepo } = site;
   const { name: tool, label } = agent;
   const change: FileChange = { tool, label, file, action: "none", diff: "", notes: [], error: null };

@@ -9,7 +9,7 @@ import { repeatedKey } from "../settings/json.js";
 import type { SettingsAgent } from "./site.js";
 
 /** What it takes to tell fleet's handlers from the user's. */
-export interface Owner {
+export interface HandlerContext {
   agent: SettingsAgent;
   script: string;
   /** The user's home folder. */
@@ -35,7 +35,11 @@ const COMMAND_START = /^\[ -x '((?:[^']|'\\''|'')*\/hooks\/hook)' \] /;
 const OLD_COMMAND = /^node (["']?)(.+)\/hooks\/hook-client\.js\1(?: --tool [a-z]+)?$/s;
 
 /** Whole commands only: one that merely mentions fleet, or runs it among other things, is the user's. */
-export function kindOf(command: string, event: string, { agent, script, home }: Owner): HandlerKind | undefined {
+export function kindOf(
+  command: string,
+  event: string,
+  { agent, script, home }: HandlerContext,
+): HandlerKind | undefined {
   if (command === hookCommand(script, agent.name, event)) return "current";
   const named = COMMAND_START.exec(command)?.[1]?.replace(/'\\''|''/g, (quotes) => (quotes === "''" ? "" : "'"));
   if (named) {
@@ -74,7 +78,7 @@ export function checkHookFile({ path, text = "" }: SettingsFile, agent: Settings
 }
 
 /** fleet's handlers and claude-code-fleet's, in the order of the file. */
-export function findHandlers(text: string, owner: Owner): Handler[] {
+export function findHandlers(text: string, owner: HandlerContext): Handler[] {
   const key = eventsKey(owner.agent);
   const found: Handler[] = [];
   const look = (node: Node, event: string, path: JSONPath, others = 0, later = 0): void => {

@@ -6,11 +6,11 @@ import { extensionStep } from "./extension.js";
 import { isRecordOf, readRecords, recordsAreDamaged, recordsFile, withRecordedSites } from "./records.js";
 import {
   type Agent,
+  type HookFileTarget,
   isRepository,
   repositoryRoot,
   type Selection,
   type SetupContext,
-  type Site,
   selectAgents,
   siteOf,
   takesExtension,
@@ -37,7 +37,7 @@ function oldRepoSteps(context: SetupContext, agent: Agent, cwd: string | undefin
     .filter(({ change }) => change.action !== "none" || change.error);
 }
 
-function doubleNotes({ paths }: SetupContext, site: Site): string[] {
+function doubleNotes({ paths }: SetupContext, site: HookFileTarget): string[] {
   const others = readRecords(paths).filter((record) => record.tool === site.agent.name && !isRecordOf(record, site));
   const [both] = others.filter(({ inRepo }) => inRepo !== site.inRepo);
   return both ? [`${both.file} has fleet's hooks too. Where both files apply, each hook runs twice.`] : [];
@@ -77,7 +77,7 @@ export function planRemove(context: SetupContext, options: PlanOptions = {}): Ho
   const { repo, cwd } = options;
   const agents = selectAgents(context, options);
   const sites = agents.map((agent) => siteOf(agent, place, repo));
-  const stepFor = ({ agent, ...site }: Site): Step =>
+  const stepFor = ({ agent, ...site }: HookFileTarget): Step =>
     takesExtension(agent)
       ? extensionStep(context, { ...site, agent }, "remove")
       : removeStep(context, { ...site, agent });

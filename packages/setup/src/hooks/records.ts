@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type InstalledFile, InstalledFiles } from "@fleet/protocol";
 import { type FleetPaths, readJson, unlessUnavailable, writeUserFile } from "@fleet/system";
 import { followLinks } from "../settings/file.js";
-import type { Agent, Site } from "./site.js";
+import type { Agent, HookFileTarget } from "./site.js";
 
 export const recordsFile = (paths: FleetPaths): string => join(paths.hooks, "installed.json");
 
@@ -20,11 +20,15 @@ export function writeRecords(paths: FleetPaths, files: InstalledFile[]): void {
 
 const targetOf = (path: string): string => unlessUnavailable(() => followLinks(path)) ?? path;
 
-export const isRecordOf = (record: InstalledFile, { agent, file }: Site): boolean =>
+export const isRecordOf = (record: InstalledFile, { agent, file }: HookFileTarget): boolean =>
   record.tool === agent.name && targetOf(record.target) === targetOf(file);
 
 /** The given sites, then the other files that install wrote for these agents. Each real file comes once. */
-export function withRecordedSites(sites: Site[], agents: Agent[], records: InstalledFile[]): Site[] {
+export function withRecordedSites(
+  sites: HookFileTarget[],
+  agents: Agent[],
+  records: InstalledFile[],
+): HookFileTarget[] {
   const all = [...sites];
   for (const record of records) {
     const agent = agents.find(({ name }) => name === record.tool);

@@ -23,7 +23,7 @@ export type ExtensionAgent = Omit<Adapter, "hooks"> & { hooks: ExtensionSetup };
 export type Agent = SettingsAgent | ExtensionAgent;
 
 /** One hook file of one agent. */
-export interface Site<Kind extends Agent = Agent> {
+export interface HookFileTarget<Kind extends Agent = Agent> {
   agent: Kind;
   file: string;
   inRepo: boolean;
@@ -52,7 +52,7 @@ export function selectAgents({ runtime }: SetupContext, { tools, repo }: Selecti
 }
 
 /** The agent's file in the repository if one is given, and otherwise the user's own. */
-export function siteOf(agent: Agent, place: Place, repo?: string): Site {
+export function siteOf(agent: Agent, place: Place, repo?: string): HookFileTarget {
   const repoFile = repoFileOf(agent);
   if (repo !== undefined && repoFile) return { agent, file: resolve(repo, repoFile), inRepo: true };
   return { agent, file: resolve(agent.hooks.file(place)), inRepo: false };

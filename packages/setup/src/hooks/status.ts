@@ -11,10 +11,10 @@ import { checkHookFile, findHandlers, type Handler } from "./handlers.js";
 import { isRecordOf, readRecords, withRecordedSites } from "./records.js";
 import {
   type ExtensionAgent,
+  type HookFileTarget,
   type Selection,
   type SettingsAgent,
   type SetupContext,
-  type Site,
   selectAgents,
   siteOf,
   takesExtension,
@@ -54,7 +54,7 @@ function jsonIn(text: string | undefined): unknown {
 
 function agentSteps(
   { place }: SetupContext,
-  { agent, file }: Site<SettingsAgent>,
+  { agent, file }: HookFileTarget<SettingsAgent>,
   text: string,
   current: Handler[],
 ): UserStep[] {
@@ -82,28 +82,28 @@ function flawIn(context: SetupContext, handlers: Handler[], missing: string[], u
   if (unwanted.length > 0) return `this version may not know ${unwanted.join(", ")}`;
   if (handlers.some(({ kind }) => kind === "old")) return "hooks of claude-code-fleet are there too";
   if (new Set(handlers.map(({ event }) => event)).size < handlers.length) return "some hooks are there twice";
-  return launcherFlaw(context);
+  return hookScriptFlaw(context);
 }
 
-function launcherFlaw({ paths }: SetupContext): string | undefined {
+function hookScriptFlaw({ paths }: SetupContext): string | undefined {
   const canRun = unlessUnavailable(() => accessSync(paths.launcher, constants.X_OK) ?? true);
   return canRun ? undefined : `${paths.launcher} is missing or can't be run`;
 }
 
-function installRemedy({ place }: SetupContext, { agent, file, inRepo }: Site): string {
+function installRemedy({ place }: SetupContext, { agent, file, inRepo }: HookFileTarget): string {
   if (inRepo) return "Run `fleet hooks install --repo` in that repository.";
   const isDefault = siteOf(agent, place).file === file;
   return `Run \`fleet hooks install\`${isDefault ? "" : ` with the variables that lead ${agent.label} to this file`}.`;
 }
 
 const mending =
-  (context: SetupContext, site: Site) =>
+  (context: SetupContext, site: HookFileTarget) =>
   (problem?: string): UserStep[] =>
     problem ? [{ problem, remedy: installRemedy(context, site) }] : [];
 
 function extensionStatus(
   context: SetupContext,
-  site: Site<ExtensionAgent>,
+  site: HookFileTarget<ExtensionAgent>,
   settings: SettingsFile,
   wasInstalled: boolean,
 ): Partial<HookStatus> {
@@ -119,11 +119,11 @@ function extensionStatus(
     };
   }
   const flaw =
-    state === "stale" ? "the extension is edited, or of another release or fleet folder" : launcherFlaw(context);
+    state === "stale" ? "the extension is edited, or of another release or fleet folder" : hookScriptFlaw(context);
   return { state: flaw ? "partly" : "connected", events, userSteps: mend(flaw) };
 }
 
-function statusOf(context: SetupContext, site: Site, programs: Program[]): HookStatus {
+function statusOf(context: SetupContext, site: HookFileTarget, programs: Program[]): HookStatus {
   const { agent, file } = site;
   const record = readRecords(context.paths).find((candidate) => isRecordOf(candidate, site));
   const version = oldestVersion(programs) ?? record?.version ?? null;
@@ -181,7 +181,7 @@ function statusOf(context: SetupContext, site: Site, programs: Program[]): HookS
   };
 }
 
-function sitesOf(context: SetupContext, selection: Selection): Site[] {
+function sitesOf(context: SetupContext, selection: Selection): HookFileTarget[] {
   const agents = selectAgents(context, selection);
   const sites = agents.map((agent) => siteOf(agent, context.place, selection.repo));
   const all = selection.repo === undefined ? withRecordedSites(sites, agents, readRecords(context.paths)) : sites;

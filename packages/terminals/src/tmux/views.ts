@@ -18,7 +18,7 @@ export interface PaneView extends PaneAddress, PaneScreen {
   isInMode: boolean;
   isSynchronized: boolean;
   /** It is dead, or its input is turned off. */
-  isDeaf: boolean;
+  isInputOff: boolean;
 }
 
 /** After a timeout it is unknown whether a key was sent, so this deadline is longer than for other tmux calls. */
@@ -67,7 +67,7 @@ function parseView(socket: string, output: string): PaneView {
     // A missing value counts as unsafe to type into.
     isInMode: modes !== "0",
     isSynchronized: synchronized !== "0",
-    isDeaf: dead !== "0" || inputOff !== "0",
+    isInputOff: dead !== "0" || inputOff !== "0",
   };
 }
 

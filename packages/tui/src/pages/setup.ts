@@ -108,7 +108,11 @@ export function setupPage(app: App, setup: SetupActions, onClose: () => void): P
     bindings: () => [
       ...when(
         !isBusy && queue[0],
-        { keys: ["y"], hint: ["y", "yes"], run: ({ inBurst }) => inBurst || answer(true)() },
+        {
+          keys: ["y"],
+          hint: ["y", "yes"],
+          run: ({ inBurst }) => inBurst || app.heldKeys.isRepeating || answer(true)(),
+        },
         { keys: ["n"], hint: ["n", "skip"], run: answer(false) },
       ),
       ...when(!isBusy && !queue[0], { keys: ["enter"], hint: ["Enter", "done"], run: app.back }),

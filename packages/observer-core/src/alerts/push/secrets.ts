@@ -1,5 +1,5 @@
 /** Matches a shell word or JSON string, with spaces if quoted. A summary may be cut before the closing quote. */
-const VALUE = String.raw`(?:\\?"[^"]*"?|'[^']*'?|[^\s"'])+`;
+const VALUE = String.raw`(?:\\?"[^"]*"?|'[^']*'?|[^\s"']+)`;
 const NAME = "(?:key|token|secret|passw(?:or)?d|passphrase|credential|(?<![a-z])(?:pass|pwd?|auth|pin)(?![a-z]))";
 /** Within one command, so that the next command's flags are left alone. */
 const flagOf = (programs: string, flag: string): string => String.raw`\b(?:${programs})\b[^|;&↵]*? ${flag}`;

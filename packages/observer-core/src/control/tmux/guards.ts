@@ -36,7 +36,7 @@ export async function guardedView(
   if (!info.isForeground) return PANE.suspended;
   if (view.isInMode) return PANE.inMode;
   if (view.isSynchronized) return PANE.synchronized;
-  return view.isDeaf ? PANE.deaf : view;
+  return view.isInputOff ? PANE.inputOff : view;
 }
 
 export async function viewOf({ env }: SessionRecord): Promise<PaneView | undefined> {

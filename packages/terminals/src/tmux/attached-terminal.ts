@@ -1,7 +1,7 @@
 import { type PaneAddress, tmux } from "./panes.js";
 
 /** The terminal that was last used on a pane's session. */
-export interface Audience {
+export interface AttachedTerminal {
   /** Its `TERM`, and what it calls itself. */
   terminal: string;
   overSsh: boolean;
@@ -10,7 +10,7 @@ export interface Audience {
 }
 
 /** Asks tmux who is attached now, since a pane's variables date from when it was opened. Undefined if nobody is. */
-export async function audienceOf({ socket, id }: PaneAddress): Promise<Audience | undefined> {
+export async function attachedTerminalOf({ socket, id }: PaneAddress): Promise<AttachedTerminal | undefined> {
   const facts = await tmux(socket, [
     ["list-clients", "-t", id, "-F", "client #{client_activity} #{client_termname} #{client_termtype}"],
     ["display-message", "-p", "-t", id, "passthrough #{allow-passthrough} #{window_active}"],
