@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { CompilerState, Extractor, ExtractorConfig } from "@microsoft/api-extractor";
 
 /** API Extractor's report on each public import path of a library that is installed in `folder`, by file name. */
@@ -13,7 +13,13 @@ export function apiReports(folder: string, scratchFolder: string): [name: string
       name: `${path.slice(2).replace("*", "agent") || "index"}.api.md`,
       types: join(folder, (target.import ?? target).types.replace("*", "claude")),
     }));
-  const compilerOptions = { module: "nodenext", strict: true, skipLibCheck: true, types: [] };
+  const compilerOptions = {
+    module: "nodenext",
+    strict: true,
+    skipLibCheck: true,
+    types: ["node"],
+    typeRoots: [resolve("node_modules/@types")],
+  };
   const configs = entries.map(({ name, types }) =>
     ExtractorConfig.prepare({
       packageJsonFullPath,
