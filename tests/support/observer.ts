@@ -46,6 +46,8 @@ export async function startObserver(scratch: Scratch, options?: RunOptions) {
     return connection;
   }
   const { call } = await open();
+  // It takes connections a moment before it has finished starting, and answers them after.
+  await call("status", {});
 
   return {
     pid,
