@@ -315,6 +315,21 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  packages/conversations:
+    dependencies:
+      '@fleet/adapters':
+        specifier: workspace:*
+        version: link:../adapters
+      '@fleet/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@fleet/system':
+        specifier: workspace:*
+        version: link:../system
+      '@sqlite.org/sqlite-wasm':
+        specifier: 3.50.4-build1
+        version: 3.50.4-build1
+
   packages/hook-client:
     dependencies:
       '@fleet/adapters':
@@ -390,6 +405,9 @@ importers:
       '@fleet/terminals':
         specifier: workspace:*
         version: link:../terminals
+      '@sqlite.org/sqlite-wasm':
+        specifier: 3.50.4-build1
+        version: 3.50.4-build1
       diff:
         specifier: ^8.0.2
         version: 8.0.4
@@ -412,6 +430,9 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
     devDependencies:
+      '@fleet/conversations':
+        specifier: workspace:*
+        version: link:../conversations
       '@fleet/journal':
         specifier: workspace:*
         version: link:../journal
@@ -430,6 +451,9 @@ importers:
       '@fleet/protocol':
         specifier: workspace:*
         version: link:../protocol
+      marked:
+        specifier: 18.4.4
+        version: 18.4.4
 
   packages/profiles:
     dependencies:
@@ -546,6 +570,9 @@ importers:
       ink:
         specifier: 6.8.0
         version: 6.8.0(@types/react@19.3.4)(react@19.3.1)
+      marked:
+        specifier: 18.4.4
+        version: 18.4.4
       react:
         specifier: 19.3.1
         version: 19.3.1
@@ -1690,6 +1717,10 @@ packages:
     resolution: {integrity: sha512-hUnKANoseowG3nbyzi8nZx7L46T8bMZj0BLbbzEHUDwDrIsUHDXN2r7SwMODvh/52oHE0R0zr49MGfmpyxdgSg==}
     engines: {node: '>=20.9.0'}
 
+  '@sqlite.org/sqlite-wasm@3.50.4-build1':
+    resolution: {integrity: sha512-Qig2Wso7gPkU1PtXwFzndh+CTRzrIFxVGqv6eCetjU7YqxlHItj+GvQYwYTppCRgAPawtRN/4AJcEgB9xDHGug==}
+    hasBin: true
+
   '@standard-schema/spec@1.1.0':
     resolution: {integrity: sha512-l2aFy5jALhniG5HgqrD6jXLi/rUWrKvqN/qJx6yoJsgKhblVd+iqqU4RCXavm/jPityDo5TCvKMnpjKnOriy0w==}
 
@@ -2439,6 +2470,11 @@ packages:
 
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
+
+  marked@18.4.4:
+    resolution: {integrity: sha512-ckL5Z3LCJOwBqkBvc8CyXeLTQEuudO3UPs7aqAt//ffRQX8vsX/T5aIHmyl4ppMXUwQbZCRzGCQVtlYRgPbGkA==}
+    engines: {node: '>= 20'}
+    hasBin: true
 
   merge2@1.4.1:
     resolution: {integrity: sha512-8q7VEgMJW4J8tcfVPy8g09NcQwZdbwFEqhe/WZkoIzjn/3TGDwtOCYtXGxA3O8tPzpczCCDgv+P2P5y00ZJOOg==}
@@ -3885,6 +3921,8 @@ snapshots:
     transitivePeerDependencies:
       - '@types/node'
 
+  '@sqlite.org/sqlite-wasm@3.50.4-build1': {}
+
   '@standard-schema/spec@1.1.0': {}
 
   '@turbo/darwin-64@2.11.14':
@@ -4605,6 +4643,8 @@ snapshots:
   magic-string@0.30.21:
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
+
+  marked@18.4.4: {}
 
   merge2@1.4.1: {}
 

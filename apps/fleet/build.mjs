@@ -1,5 +1,6 @@
 // Builds dist/: the commands, the hook clients, the phone page, and the notices for all that is bundled in them.
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { basename, resolve } from "node:path";
 import { build } from "tsup";
 import { licenceNotices } from "./notices.mjs";
@@ -66,6 +67,9 @@ await Promise.all([
 const shipped = { recursive: true, filter: (path) => basename(path) !== "inputs.json" };
 cpSync(`${HOOK_CLIENT}/bundles`, "dist", shipped);
 cpSync(`${WEB}/bundles`, "dist/page", shipped);
+// SQLite's loader looks for this file beside itself.
+const conversations = createRequire(resolve("../../packages/conversations/package.json"));
+cpSync(conversations.resolve("@sqlite.org/sqlite-wasm/sqlite3.wasm"), "dist/bin/sqlite3.wasm");
 for (const folder of [HOOK_CLIENT, WEB]) {
   const inputs = Object.values(JSON.parse(readFileSync(`${folder}/bundles/inputs.json`, "utf8"))).flat();
   bundled.push(...inputs.map((path) => resolve(folder, path)));

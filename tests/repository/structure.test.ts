@@ -15,6 +15,7 @@ const LAYERS = [
   "adapter-host",
   "hook-client",
   "terminals",
+  "conversations",
   "presentation",
   "observer-core",
   "tui",
@@ -74,12 +75,13 @@ test("the reducer does no I/O and reads no clock, and the presentation runs in a
     list(`packages/${name}/src`)
       .flatMap(importsOf)
       .filter((each) => !/^(\.|@fleet\/protocol)/.test(each));
-  expect([new Set(outside("state")), outside("presentation")]).toEqual([new Set(["node:path"]), []]);
+  expect([new Set(outside("state")), outside("presentation")]).toEqual([new Set(["node:path"]), ["marked"]]);
   expect(list("packages/state/src").filter((file) => /Date\b|performance\./.test(read(file)))).toEqual([]);
 });
 
 test("a built-in adapter uses only what any adapter may", () => {
-  const typesOfInterface = /^\.\.\/\.\.\/(adapter|answers|evidence|extension|hook-setup|launch|place)\.js$/;
+  const typesOfInterface =
+    /^\.\.\/\.\.\/(adapter|answers|conversation|evidence|extension|hook-setup|launch|place)\.js$/;
   const isOpen = (name: string) =>
     name === "../../helpers/index.js" || typesOfInterface.test(name) || !/^\.\.\/|\/internal$/.test(name);
   const files = list(AGENTS, true).filter((file) => file.endsWith(".ts"));

@@ -34,7 +34,7 @@ export function guard(adapter: Adapter, added: AddedAdapter, onFault: (fault: Ad
   function call(member: string, args: unknown[], work: () => unknown): unknown {
     if (hang && Date.now() - hang.at < REST_MS) return fallback(member, args, added, hang.problem);
     try {
-      return checkResult(member, confined(work));
+      return confined(work);
     } catch (error) {
       if (isRefusedProfile(member, error)) throw new FleetError(error.message, error);
       const fault = faultIn(member, error);
@@ -44,9 +44,19 @@ export function guard(adapter: Adapter, added: AddedAdapter, onFault: (fault: Ad
     }
   }
 
+  /** A generator's code runs as it is iterated, so each step is guarded. */
+  function* stepwise(member: string, args: unknown[], values: Iterator<unknown>): Generator<unknown> {
+    const next = () => call(member, args, () => values.next()) as IteratorResult<unknown>;
+    for (let step = next(); !step.done; step = next()) yield step.value;
+  }
+
   function wrap(value: unknown, keys: string[], owner?: object): unknown {
     if (typeof value === "function") {
-      return (...args: unknown[]) => call(keys.join("."), args, () => (value as Method).apply(owner, args));
+      const member = keys.join(".");
+      return (...args: unknown[]) => {
+        const result = call(member, args, () => checkResult(member, (value as Method).apply(owner, args)));
+        return MEMBERS.get(member)?.yields ? stepwise(member, args, result as Iterator<unknown>) : result;
+      };
     }
     if (typeof value !== "object" || !value || Array.isArray(value) || value instanceof RegExp) return value;
     return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, wrap(part, [...keys, key], value)]));

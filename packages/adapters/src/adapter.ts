@@ -1,5 +1,6 @@
 import type { EventInput, FileChange, RequestDetail } from "@fleet/protocol";
 import type { Answers } from "./answers.js";
+import type { ConversationSource } from "./conversation.js";
 import type { Evidence } from "./evidence.js";
 import type { ExtensionSetup } from "./extension.js";
 import type { EditedText } from "./helpers/file-changes.js";
@@ -52,6 +53,8 @@ export interface Adapter {
   relaunchVariable?: string;
   /** Other sources of the session's state, for changes that fire no hook. */
   evidence?: Evidence;
+  /** Without it, the conversation is what the journal has kept. */
+  conversation?: ConversationSource;
   answers?: Answers;
   /** For `fleet run`. Needs `program`. */
   launch?: Launcher;

@@ -19,17 +19,24 @@ export function replacesSession({ event, reason }: FleetEvent, role: ProcessRole
 /** The start of a summary such as `Bash: npm test` or `Edit src/a.ts`. */
 const TOOL_IN_SUMMARY = /^[\w.-]+(?=:|$| [/~\w])/;
 
-/** Adds the summary and the detail that follow from a tool's name and input. */
+/** Adds the summary, the detail and the paths that follow from a tool's name and input. */
 export function describeCall(event: FleetEvent, adapter: Adapter | undefined): void {
   const { tool_name: name, tool_input: input, cwd } = event;
   if (name !== null) {
     event.summary ??= (adapter?.summarize ?? summarizeCall)(name, input);
     if (event.event === "Request") event.detail ??= RequestDetail.parse(wholeCall(adapter?.describe, name, input));
   }
+  if (event.event === "PreToolUse" && name !== null) {
+    const changes = event.detail?.changes ?? adapter?.describe?.(name, input)?.changes ?? [];
+    const written = changes.filter(({ action }) => action !== "read" && action !== "show");
+    if (written.length > 0) event.paths ??= written.flatMap(({ path, moveTo }) => (moveTo ? [path, moveTo] : path));
+  }
   if (event.detail?.cwd && cwd && isAbsolute(cwd)) event.detail.cwd = resolve(cwd, event.detail.cwd);
   if (event.summary === null) return;
   if (event.detail) event.detail.tool ??= TOOL_IN_SUMMARY.exec(event.summary)?.[0];
-  // Only a file's path is shortened. A command stays as it will run.
-  const inProject = cwd && name !== null && !event.summary.includes(": ");
-  event.summary = summaryLine(inProject ? event.summary.replaceAll(` ${cwd}/`, " ") : event.summary);
+  event.summary = summaryFrom(name === null ? null : cwd, event.summary);
 }
+
+/** A call's summary as seen from a folder. Only a file's path is shortened: a command stays as it will run. */
+export const summaryFrom = (cwd: string | null, summary: string): string =>
+  summaryLine(cwd && !summary.includes(": ") ? summary.replaceAll(` ${cwd}/`, " ") : summary);

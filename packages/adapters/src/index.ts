@@ -1,5 +1,15 @@
 export type { Adapter, HookInput, ProcessRole } from "./adapter.js";
 export type { Answers, CommandDialog, HookAnswers, InputBox, KeyAnswers, Replies, Screen } from "./answers.js";
+export type {
+  CallPart,
+  ConversationOwner,
+  ConversationSource,
+  NotePart,
+  ResultPart,
+  TextPart,
+  TranscriptFiles,
+  TranscriptPart,
+} from "./conversation.js";
 export { defineAdapter } from "./define-adapter.js";
 export type {
   Evidence,

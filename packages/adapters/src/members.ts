@@ -1,6 +1,7 @@
 import { Mode } from "@fleet/protocol";
 import * as z from "zod";
 import type { Adapter } from "./adapter.js";
+import type { ConversationOwner, TranscriptFiles } from "./conversation.js";
 import { summarizeCall } from "./helpers/tool-calls.js";
 import type { Place } from "./place.js";
 
@@ -26,6 +27,8 @@ export interface Member {
   isNewCheck?: boolean;
   /** What fleet relies on in a function's result. */
   returns?: z.ZodType;
+  /** For a function that returns an iterable, whose code may run on at each step: what fleet relies on in a value. */
+  yields?: z.ZodType;
   /** The result to use when the function fails. Without this, the result is undefined. */
   fallback?(args: unknown[], failure: Failure): unknown;
   /** The arguments of some calls that need no real session. */
@@ -61,6 +64,35 @@ const emptyCall: Member["trials"] = () => [["tool", {}]];
 const emptyInputs: Member["trials"] = ({ hooks }, place) =>
   [undefined, ...(hooks?.events ?? []).map(({ name }) => name)].map((event) => [{ ...place, event, payload: {} }]);
 
+const NO_FILES: TranscriptFiles = {
+  lastLines: () => [undefined, null, {}],
+  list: () => [],
+  text: () => undefined,
+  query: () => [],
+};
+const someOwner = (place: Place): ConversationOwner => ({
+  ...place,
+  sessionId: "id",
+  transcriptPath: undefined,
+  subagent: undefined,
+});
+const someTranscript: Member["trials"] = (_, place) => [["/transcript", someOwner(place), NO_FILES]];
+const time = z.number().nullish();
+const part = z.discriminatedUnion("type", [
+  z.object({
+    type: z.enum(["prompt", "answer", "compaction", "error", "interruption", "note"]),
+    text: z.string(),
+    at: time,
+  }),
+  z.object({ type: z.literal("call"), id: z.string(), name: z.string(), at: time }),
+  z.object({
+    type: z.literal("result"),
+    id: z.string(),
+    output: z.string().nullish(),
+    diffs: z.array(z.object({ path: z.string(), patch: z.string() })).nullish(),
+    subagent: z.string().nullish(),
+  }),
+]);
 const PROFILE = { model: "model", key: "key", baseUrl: "http://localhost", proxy: undefined, yolo: false };
 
 // Names end up in a shell script, so they are held to characters that need no quoting.
@@ -134,6 +166,15 @@ const DECLARED: Record<Paths<Adapter> | "hooks.events.*.role", Member> = {
   "evidence.pane.isBlank": paneReader,
   "evidence.spawnsCommands": flag,
 
+  "conversation.locate": {
+    isRequired: true,
+    isNewCheck: true,
+    returns: z.string().startsWith("/").optional(),
+    trials: (_, place) => [[someOwner(place), NO_FILES]],
+  },
+  "conversation.read": { isRequired: true, isNewCheck: true, yields: part, fallback: refuse, trials: someTranscript },
+  "conversation.title": { isNewCheck: true, returns: z.string().optional(), trials: someTranscript },
+  "conversation.isDatabase": flag,
   "answers.hook.hidesPrompt": { isRequired: true, fallback: () => true },
   "answers.hook.alwaysHidesPrompt": flag,
   "answers.hook.forms": { isRequired: true, returns: lines, fallback: none },

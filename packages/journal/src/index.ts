@@ -18,6 +18,7 @@ export { readJournal, recentEntries } from "./journal/segments.js";
 export { countSkipped, readSkipped } from "./journal/skipped.js";
 export { tailJournal } from "./journal/tail.js";
 export { openJournal } from "./journal/writer.js";
+export { foldPastSessions } from "./past-sessions.js";
 export {
   changesSessionFile,
   readSessionFile,

@@ -50,7 +50,7 @@ function toRow(line: string, number = ""): DiffRow {
     : { sign: "", number: "", text: line };
 }
 
-export function diffRows({ hunks, text }: FileEffect): DiffRow[] {
+export function diffRows({ hunks, text }: Pick<FileEffect, "hunks" | "text">): DiffRow[] {
   if (!hunks) return text ? text.split("\n").map((line) => toRow(line)) : [];
   const rows = hunks.flatMap(({ oldStart, newStart, lines }, index) => {
     let [before, after] = [oldStart, newStart];

@@ -1,9 +1,25 @@
-export { diffRows, fileFacts, filesOf, folderOf, NO_FOLDER, OUTSIDE, pathFrom } from "./effects.js";
+export {
+  changedPath,
+  changesInBrief,
+  countsText,
+  fileRemarks,
+  filesToOpen,
+  NO_CHANGES,
+  patchRows,
+  pathsToCompare,
+  TOUCHED_LEGEND,
+} from "./changes.js";
+export { blocksOf, COMPACTED, callMark, callsInBrief, hasDetails, noConversation, speakerOf } from "./conversation.js";
+export { ConversationFeed, pollDelay } from "./conversation-feed.js";
+export { type DiffRow, diffRows, fileFacts, filesOf, folderOf, NO_FOLDER, OUTSIDE, pathFrom } from "./effects.js";
+export { childrenOf, type MarkdownToken, parseMarkdown, webAddress } from "./markdown.js";
+export { labelOf, nameWithTicket, taskOf } from "./names.js";
 export { AWAY_WORDS, CUT_SHORT, MARK, markLineFeeds, requestHeading, SENT_WORDS } from "./requests.js";
 export {
   ageOf,
   colourOf,
   GROUP_HEADINGS,
+  gistOf,
   glyphText,
   headlinePhrases,
   nextRequest,

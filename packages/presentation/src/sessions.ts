@@ -1,4 +1,5 @@
-import { type Group, groupOf, oneLine, type Session, type SessionRequest } from "@fleet/protocol";
+import { type Group, groupOf, LIMITS, oneLine, type Session, type SessionRequest } from "@fleet/protocol";
+import { closingQuestion, firstSentence } from "@fleet/protocol/internal";
 import { duration } from "./time.js";
 
 /** A piece of a line. Each screen has its own look for a tone; `lead` takes the session's colour. */
@@ -76,6 +77,13 @@ export const nextRequest = ({ requests }: Session): SessionRequest | undefined =
 
 export const takesReply = ({ actions }: Session): boolean => actions?.includes("prompt") ?? false;
 
+/** The last answer's closing question, or else its first sentence. */
+export function gistOf({ lastMessage, question }: Session): string {
+  if (lastMessage === null) return "";
+  const isCut = lastMessage.endsWith("…") && lastMessage.length >= LIMITS.lastMessageLength - 1;
+  return question ?? (isCut ? undefined : closingQuestion(lastMessage)) ?? firstSentence(lastMessage);
+}
+
 /** What a session asks for, does or last said, in one line. */
 export function headlinePhrases(session: Session, now: number): Phrase[] {
   const line = stateLine(session, now);
@@ -99,7 +107,7 @@ function stateLine(session: Session, now: number): Phrase[] {
   if (isWorking(session)) return workText(session, now);
   if (reason === "found") return [dim("found; state unknown until it reports")];
   if (reason === "interrupted") return [dim("interrupted")];
-  const said = oneLine(session.lastMessage ?? "");
+  const said = gistOf(session);
   if (state === "offline") return [dim(said ? `exited: ${said}` : "exited")];
   if (reason === "new") return [dim(said || "no prompt yet")];
   return [(session.seen ? dim : plain)(said || "done")];

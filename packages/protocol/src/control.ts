@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { Alert, Delivery } from "./alert.js";
+import { Changes, PatchChoice } from "./changes.js";
+import { Conversation, ConversationQuery } from "./conversation.js";
 import { HostName } from "./remote.js";
 import { Answer } from "./request.js";
 import { Session, SessionDetail } from "./session.js";
@@ -32,6 +34,12 @@ export const ControlCall = z.discriminatedUnion("method", [
   method("status", {}),
   method("list", {}),
   method("show", { session: z.string() }),
+  /** The one session that a user's words mean, even if it has ended. `cwd` is where a relative folder starts. */
+  method("find", { selector: z.string(), cwd: z.string().optional() }),
+  method("conversation", { session: z.string(), ...ConversationQuery.shape }),
+  method("changes", { session: z.string(), patches: PatchChoice.optional() }),
+  /** An empty title removes the user's own. */
+  method("rename", { session: z.string(), title: z.string() }),
   method("subscribe", { topics: z.array(Topic) }),
   method("hold", {
     request: z.string().regex(/^[\w-]{8,64}$/),
@@ -82,6 +90,10 @@ export const ControlResults = z.object({
   status: ObserverStatus,
   list: z.array(Session),
   show: SessionDetail,
+  find: Session,
+  conversation: Conversation,
+  changes: Changes,
+  rename: z.null(),
   subscribe: z.null(),
   hold: z.object({ held: z.boolean() }),
   answer: z.null(),

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { ChangeCounts } from "./changes.js";
 import { added, count, flag, lenient, openEnum, text } from "./lenient.js";
 import { RequestDetail, RequestKind } from "./request.js";
 import { Session } from "./session.js";
@@ -30,6 +31,7 @@ export const EventName = openEnum([
   "Seen",
   "Mute",
   "Unmute",
+  "Rename",
 ]);
 export type EventName = z.infer<typeof EventName>;
 
@@ -86,7 +88,12 @@ export const FleetEvent = z.object({
   resumes: flag,
   /** On `Status`: what the evidence shows. */
   status: lenient(openEnum(["working", "waiting", "idle"])),
+  /** The user's name for the session, which also becomes its `name`. On `Rename`, only its title; null removes that. */
   title: text,
+  /** What the agent calls the task. */
+  agent_title: added(z.string()),
+  /** On `PreToolUse`: the files that the call would change. By default, those that `describe` names. */
+  paths: added(z.array(z.string())),
   permission_mode: text,
   transcript_path: text,
   /** Nobody sits at a terminal. */
@@ -127,6 +134,16 @@ export const FleetEvent = z.object({
   mirror: lenient(Session),
   project: text,
   branch: text,
+  /** The top folder of the git checkout that `cwd` is in. */
+  checkout: added(z.string()),
+  /** The commit that was checked out there. Empty if there was none yet. */
+  commit: added(z.string()),
+  /** The size of the checkout's changes since the session began. */
+  changes: added(ChangeCounts),
+  /** The checkout had uncommitted changes when the session began. */
+  began_dirty: added(z.boolean()),
+  /** The closing question of a `last_assistant_message` that has been cut. */
+  question: added(z.string()),
 });
 export type FleetEvent = z.infer<typeof FleetEvent>;
 

@@ -1,7 +1,15 @@
 export { AdapterFault, AddedAdapter, AddedAdapters } from "./added.js";
 export { Alert, Delivery } from "./alert.js";
+export { ChangeCounts, ChangedFile, Changes, PatchChoice } from "./changes.js";
 export { ConfigFile } from "./config.js";
 export { ControlCall, ControlResults, HoldMessage, ObserverStatus, Origin, Topic, Update } from "./control.js";
+export {
+  Conversation,
+  ConversationCall,
+  ConversationItem,
+  ConversationQuery,
+  ConversationText,
+} from "./conversation.js";
 export { CheckedPath, FileEffect, Hunk, RequestEffect } from "./effect.js";
 export { FleetError } from "./error.js";
 export { type EventInput, EventName, FleetEvent, ProcessId, parseEvent } from "./event.js";

@@ -1,11 +1,13 @@
 // Shared with fleet's other packages, which are released together with this one. Not a public interface.
 
+export { countChanges } from "./changes.js";
 export { parseDuration } from "./duration.js";
 export { messageOf } from "./error.js";
+export { closingQuestion, firstSentence } from "./gist.js";
 export { HookOrigin } from "./installed.js";
 export { parseJson } from "./json.js";
 export { lenient } from "./lenient.js";
-export { ANSWER_MS } from "./limits.js";
+export { ANSWER_MS, TITLE_LENGTH } from "./limits.js";
 export { checkMode } from "./modes.js";
 export { GROUPS } from "./order.js";
 export { ANY_PROGRAM, isProgramStatus, PROGRAM_STATUSES, type ProgramStatus } from "./program-status.js";

@@ -7,6 +7,8 @@ export const LIMITS = {
   lastMessageLength: 500,
 } as const;
 
+export const TITLE_LENGTH = 80;
+
 /** The `v` of each call on control.sock. */
 export const CONTROL_VERSION = 1;
 

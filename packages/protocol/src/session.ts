@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { ChangeCounts } from "./changes.js";
 import { RequestEffect } from "./effect.js";
 import { added, lenient, openEnum } from "./lenient.js";
 import { AnswerForm, Mode, RequestDetail, RequestKind } from "./request.js";
@@ -50,6 +51,10 @@ export const Session = z.object({
   sessionId: z.string(),
   tool: z.string(),
   name: z.string(),
+  /** Its task: the user's name for it, else the agent's title, else its first prompt. */
+  title: added(z.string()),
+  /** Names and titles that it had before. They still select it. */
+  formerNames: added(z.array(z.string())),
   state: State,
   reason: Reason.nullable(),
   /** When the current state began. */
@@ -68,8 +73,12 @@ export const Session = z.object({
   prompt: z.string().nullable(),
   /** What it asks for, does or failed on, in one line. */
   activity: z.string().nullable(),
-  /** What it has said in its latest turn. */
+  /** The first 500 characters of what it has said in its latest turn. */
   lastMessage: z.string().nullable(),
+  /** The closing question of that message, if `lastMessage` is cut before it. */
+  question: added(z.string()),
+  /** How its checkout differed from the commit at which it began, when its latest turn had ended. */
+  changes: added(ChangeCounts),
   requests: z.array(SessionRequest),
   /** What fleet can do with it now, besides answering its requests. Release 0.1 doesn't say. */
   actions: added(z.array(SessionAction)),

@@ -1,7 +1,7 @@
 export { isExpired, SILENT_LISTED_MS } from "./expiry.js";
 export { type Change, changesOf, type Folded, foldIn } from "./fold.js";
-export { projectName } from "./lifecycle.js";
 export { linkOf } from "./mirror.js";
+export { plainName, projectName, titleOf } from "./names.js";
 export { newNeeds, type OpenNeed, openNeeds } from "./needs.js";
 export {
   foundSessionId,

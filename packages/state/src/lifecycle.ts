@@ -1,7 +1,8 @@
-import { basename } from "node:path";
-import { type JournalEntry, oneLine } from "@fleet/protocol";
+import type { JournalEntry } from "@fleet/protocol";
+import { noteChanges, noteCheckout, noteTranscript } from "./files.js";
+import { noteTitles } from "./names.js";
 import { appended, isTurnOpen, type SessionRecord, type Step } from "./record.js";
-import { amendTurn, closeTurn, endAllWork } from "./turn-log.js";
+import { closeTurn, endAllWork, noteMessage } from "./turn-log.js";
 
 const SIGNS_OF_LIFE = new Set(["SessionStart", "UserPromptSubmit", "PreToolUse", "Request"]);
 const MOST_MODES = 8;
@@ -52,7 +53,16 @@ export const noteFacts: Step = (session, entry) => {
   // The folder follows the agent's `cd`, so the first one names the project.
   session.cwd ??= entry.cwd;
   session.project ??= entry.project;
-  if (entry.project !== null && entry.project === session.project) session.branch = entry.branch;
+  // An agent that removes its worktree as it exits tells of its end from the main checkout.
+  if (
+    entry.project !== null &&
+    entry.project === session.project &&
+    (entry.event !== "SessionEnd" || !session.branch)
+  ) {
+    session.branch = entry.branch;
+    noteCheckout(session, entry);
+  }
+  noteChanges(session, entry);
   noteEnvironment(session, entry);
 
   session.profile = entry.fleet_model_name ?? session.profile;
@@ -60,20 +70,15 @@ export const noteFacts: Step = (session, entry) => {
   session.hooked ||= entry.via === "hook";
   session.reportsStarts ||= session.hooked || entry.event === "UserPromptSubmit" || entry.event === "PreToolUse";
   if (entry.agent_id !== null) return;
-  session.title = entry.title === null ? session.title : oneLine(entry.title, 80) || null;
+  noteTitles(session, entry);
   session.model = entry.model ?? session.model;
   session.permissionMode = entry.permission_mode ?? session.permissionMode;
   noteModeUsed(session, entry);
-  session.transcriptPath = entry.transcript_path ?? session.transcriptPath;
+  noteTranscript(session, entry);
 };
 
-export const projectName = (session: SessionRecord): string =>
-  session.project ?? (basename(session.cwd ?? "") || session.tool);
-
-export const informed: Step = (session, { last_assistant_message: message, agent_id, timestamp }) => {
-  if (!message || agent_id !== null || timestamp < (session.turns.at(-1)?.startedAt ?? 0)) return;
-  session.lastMessage = message;
-  amendTurn(session, { message });
+export const informed: Step = (session, entry) => {
+  if (entry.agent_id === null && entry.timestamp >= (session.turns.at(-1)?.startedAt ?? 0)) noteMessage(session, entry);
 };
 
 export const found: Step = (session) => {

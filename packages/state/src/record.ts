@@ -1,4 +1,5 @@
 import type {
+  ChangeCounts,
   Evidence,
   JournalEntry,
   ProcessId,
@@ -13,7 +14,7 @@ import type {
 } from "@fleet/protocol";
 
 /** Raise it whenever the reducer's output changes, so that older snapshots are rebuilt from the journal. */
-export const RECORD_VERSION = 5;
+export const RECORD_VERSION = 6;
 
 export interface RunningCall extends ToolCall {
   /** Its own identity, since not every agent gives calls an id. */
@@ -22,6 +23,19 @@ export interface RunningCall extends ToolCall {
   asks: RequestKind | null;
   /** The call in full, from an agent whose requests say too little of their calls. */
   detail: RequestDetail | null;
+  /** The files that it would change, by absolute path. */
+  paths: string[];
+}
+
+/** The checkout that a session works in, and how that stood when the session began. */
+export interface Workplace {
+  checkout: string;
+  /** Empty if there was no commit yet. Null if fleet has not seen it. */
+  commit: string | null;
+  /** The commit was first seen after the session had already worked. */
+  isLate: boolean;
+  /** Null until an observer has looked. */
+  beganDirty: boolean | null;
 }
 
 export interface PendingRequest {
@@ -62,13 +76,27 @@ export interface SessionRecord {
   cwd: string | null;
   project: string | null;
   branch: string | null;
+  /** The user's name for it, given to its agent or to `fleet exec`. */
   title: string | null;
+  /** The user's name for it, given in fleet. */
+  givenTitle: string | null;
+  agentTitle: string | null;
+  firstPrompt: string | null;
+  formerNames: string[];
+  /** Null outside a checkout, and for a session that is known only from reports, whose paths can't be trusted. */
+  workplace: Workplace | null;
+  /** The files that its calls have changed, by absolute path. */
+  touched: string[];
+  /** Null from the start of a turn until an observer has counted them after its end. */
+  changes: ChangeCounts | null;
   model: string | null;
   profile: string | null;
   permissionMode: string | null;
   /** The modes other than `plan` in which its turns began or ended, the latest last. */
   modesUsed: string[];
   transcriptPath: string | null;
+  /** A report on a socket named that file, and not the agent itself. */
+  isTranscriptReported: boolean;
   headless: boolean;
   process: ProcessId | null;
   /** The process that runs its hooks. */
@@ -108,6 +136,8 @@ export interface SessionRecord {
   end: { at: number; cause: "exited" | "crash" | "replaced" } | null;
   prompt: string | null;
   lastMessage: string | null;
+  /** The closing question of `lastMessage`, if that is cut. */
+  question: string | null;
   error: string | null;
   seen: boolean;
   muted: boolean;
@@ -151,11 +181,19 @@ export function newRecord(entry: JournalEntry): SessionRecord {
     project: null,
     branch: null,
     title: null,
+    givenTitle: null,
+    agentTitle: null,
+    firstPrompt: null,
+    formerNames: [],
+    workplace: null,
+    touched: [],
+    changes: null,
     model: null,
     profile: null,
     permissionMode: null,
     modesUsed: [],
     transcriptPath: null,
+    isTranscriptReported: false,
     headless: false,
     process: null,
     hookParent: null,
@@ -182,6 +220,7 @@ export function newRecord(entry: JournalEntry): SessionRecord {
     end: null,
     prompt: null,
     lastMessage: null,
+    question: null,
     error: null,
     seen: true,
     muted: false,

@@ -2,6 +2,7 @@ import type { JournalEntry, Reason, State } from "@fleet/protocol";
 import { claimRow } from "./exec-rows.js";
 import { endSession, found, informed, noteFacts, processExited, sessionEnded } from "./lifecycle.js";
 import { mirrored } from "./mirror.js";
+import { renamed, withFormerNames } from "./names.js";
 import { afterClockChange } from "./ordering.js";
 import {
   appended,
@@ -50,7 +51,7 @@ const MARKS = new Map<string, Partial<SessionRecord>>([
 ]);
 
 /** These events never create a session that is not known yet. */
-const NO_NEW_ROW = new Set(["SessionEnd", "Answer", "ProcessExit", ...MARKS.keys()]);
+const NO_NEW_ROW = new Set(["SessionEnd", "Answer", "ProcessExit", "Rename", ...MARKS.keys()]);
 
 function stateOf(session: SessionRecord): [State, Reason | null] {
   const [request] = session.requests;
@@ -112,6 +113,7 @@ export function reduce(sessions: ReadonlyMap<string, SessionRecord>, reported: J
   if (!entry) return [];
   const before = sessions.get(sessionKey(entry));
   if (before?.mirror || entry.event === "Mirror") return mirrored(before, entry);
+  if (before && entry.event === "Rename") return [withFormerNames(renamed(before, entry), before)];
   const mark = MARKS.get(entry.event);
   if (before && mark) return [withState(marked({ ...before, ...mark }, entry), entry, before)];
   const step = STEPS.get(entry.event);
@@ -125,5 +127,5 @@ export function reduce(sessions: ReadonlyMap<string, SessionRecord>, reported: J
   if (entry.event !== "SessionInfo") session.updatedAt = Math.max(session.updatedAt, entry.timestamp);
   const claimed = claimRow(sessions, session, entry);
   const row = claimed ? [withState(claimed, entry, sessions.get(claimed.id))] : [];
-  return [...row, ...replacedBy(sessions, session, entry), withState(session, entry, before)];
+  return [...row, ...replacedBy(sessions, session, entry), withState(withFormerNames(session, before), entry, before)];
 }

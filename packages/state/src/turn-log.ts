@@ -1,5 +1,6 @@
 import type { Reason, ToolCall, Turn } from "@fleet/protocol";
-import { appended, isTurnOpen, type RunningCall, type SessionRecord } from "./record.js";
+import { noteTouched } from "./files.js";
+import { appended, isTurnOpen, type RunningCall, type SessionRecord, type Step } from "./record.js";
 
 const MOST_TURNS = 10;
 const MOST_CALLS = 40;
@@ -19,12 +20,18 @@ export function amendTurn(session: SessionRecord, change: Partial<Turn>): void {
   if (turn) session.turns = session.turns.with(-1, { ...turn, ...change });
 }
 
+export const noteMessage: Step = (session, { last_assistant_message: message, question = null }) => {
+  if (!message) return;
+  Object.assign(session, { lastMessage: message, question });
+  amendTurn(session, { message });
+};
+
 export function logCall(session: SessionRecord, call: ToolCall): void {
   const turn = session.turns.at(-1);
   if (turn) amendTurn(session, { calls: appended(turn.calls, call, MOST_CALLS), callCount: turn.callCount + 1 });
 }
 
-export const toToolCall = ({ seq: _, asks: __, detail: ___, ...call }: RunningCall): ToolCall => call;
+export const toToolCall = ({ seq: _, asks: __, detail: ___, paths: ____, ...call }: RunningCall): ToolCall => call;
 
 /** Ends the matching calls, and with them the requests that were about them. */
 export function endCalls(
@@ -38,6 +45,11 @@ export function endCalls(
   session.running = session.running.filter((call) => !ended.includes(call));
   session.requests = session.requests.filter((request) => !ended.some((call) => call.seq === request.call));
   for (const call of ended) logCall(session, { ...toToolCall(call), endedAt: at, result });
+  if (result === "ok")
+    noteTouched(
+      session,
+      ended.flatMap(({ paths }) => paths),
+    );
 }
 
 /** Ends the calls and requests that one agent had begun by `at`. Those of other agents stay. */
@@ -85,6 +97,7 @@ export function openTurn(session: SessionRecord, at: number, id: string | null):
   session.turns = appended(session.turns, turn, MOST_TURNS);
   session.turnCount += 1;
   session.lastMessage = null;
+  session.changes = null;
   session.turnEdgeAt = at;
   session.inferred = false;
   session.seen = true;

@@ -1,7 +1,7 @@
 import type { JournalEntry, Reason } from "@fleet/protocol";
 import { classifyEnd, continuesTurn, isLate } from "./ordering.js";
 import { MOST_AT_ONCE, type SessionRecord, type Step } from "./record.js";
-import { amendTurn, closeTurn, endSubagent, noteWork, openTurn, settleAgent } from "./turn-log.js";
+import { amendTurn, closeTurn, endSubagent, noteMessage, noteWork, openTurn, settleAgent } from "./turn-log.js";
 import { subagentStopped } from "./work.js";
 
 export const prompted: Step = (session, entry) => {
@@ -63,10 +63,7 @@ const turnEnded =
     const place = classifyEnd(session, entry);
     if (place === "late" || (place === "repeats" && at < session.turnEdgeAt)) return;
     if (place === "unannounced") openTurn(session, at, entry.turn_id);
-    if (message && outcome === "done") {
-      session.lastMessage = message;
-      amendTurn(session, { message });
-    }
+    if (outcome === "done") noteMessage(session, entry);
     if (place === "repeats") {
       // It may be the end of a short turn whose start is still on its way.
       if (entry.via === "hook") session.turnEdgeAt = at;

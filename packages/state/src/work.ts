@@ -1,4 +1,5 @@
 import type { JournalEntry, ToolCall } from "@fleet/protocol";
+import { pathsOf } from "./files.js";
 import { DUPLICATE_HOOK_MS, endedCallOf, isKnownCall, isLate } from "./ordering.js";
 import {
   appended,
@@ -62,7 +63,7 @@ export const toolStarted: Step = (session, entry) => {
   // Take the detail only from a hook, so that a socket report can't add text to a hook's request.
   const told = entry.via === "hook" ? entry.detail : null;
   const detail = told && { ...told, cwd: told.cwd ?? entry.cwd ?? undefined };
-  const call = { ...callFrom(entry), seq: entry.seq, asks: entry.request_kind, detail };
+  const call = { ...callFrom(entry), seq: entry.seq, asks: entry.request_kind, detail, paths: pathsOf(entry) };
   // If evidence showed a dialog before this call's event arrived, link that request to the call.
   session.requests = session.requests.map((request) =>
     request.inferred && request.call === null

@@ -10,7 +10,8 @@ export {
   readText,
   unlessUnavailable,
 } from "./files.js";
-export { type Project, projectOf } from "./git.js";
+export { type Checkout, commitOf, findCheckout, type Project, projectOf } from "./git/checkout.js";
+export { type Comparison, compareCheckout } from "./git/compare-checkout.js";
 export { acquireLock, type Lock, type LockOwner, lockOwner, whileLocked } from "./lock.js";
 export { collectGarbage } from "./memory.js";
 export { checkSocketFolder, ensureHome, type FleetPaths, fleetPaths, pathsAt } from "./paths.js";

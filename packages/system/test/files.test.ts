@@ -3,7 +3,7 @@ import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { takeOnEnvironment, testHome } from "../../../tests/support/test-home.js";
 import { readJson, readRange, readText } from "../src/files.js";
-import { projectOf } from "../src/git.js";
+import { projectOf } from "../src/git/checkout.js";
 
 test("only a regular file is read, also through a link", () => {
   const home = testHome({ files: { file: "1" } });

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import type { Connection } from "@fleet/observer-core/client";
 import { FleetError } from "@fleet/protocol";
-import { messageOf } from "@fleet/protocol/internal";
 import { type Display, openDisplay, type Size } from "./display.js";
 import { Feed } from "./feed.js";
 import { frameLines } from "./frame.js";
@@ -9,7 +8,7 @@ import { HeldKeys } from "./held-keys.js";
 import type { Press } from "./keys.js";
 import { isSameRequest, OnScreen, type ShownRequest } from "./on-screen.js";
 import type { DashboardOptions } from "./options.js";
-import type { App, Page } from "./page.js";
+import { type App, explain, type Page } from "./page.js";
 import { helpPage } from "./pages/help.js";
 import { homePage } from "./pages/home.js";
 import type { Prompt } from "./prompts.js";
@@ -29,6 +28,7 @@ class Dashboard implements App {
   readonly onScreen = new OnScreen();
   readonly heldKeys = new HeldKeys();
   readonly drafts = new Map<string, string>();
+  pressedAt = 0;
   readonly #quit = new AbortController();
   readonly #pages: Page[];
   #display: Display | undefined;
@@ -37,10 +37,8 @@ class Dashboard implements App {
 
   constructor(options: DashboardOptions) {
     this.options = options;
-    this.feed = new Feed(options.connect, () => this.#display?.drawSoon(), this.#quit.signal);
-    this.selection = new Selection(this.feed, (isFirst) =>
-      isFirst ? this.#display?.draw() : this.#display?.drawSoon(),
-    );
+    this.feed = new Feed(options.connect, () => this.redraw(), this.#quit.signal);
+    this.selection = new Selection(this.feed, (isFirst) => this.redraw(isFirst ? "now" : undefined));
     this.#pages = [homePage(this)];
   }
 
@@ -77,11 +75,14 @@ class Dashboard implements App {
     this.#notice = { text, tone, about, until: performance.now() + NOTICE_MS };
   }
 
+  redraw(urgency?: "now"): void {
+    if (urgency) this.#display?.draw();
+    else this.#display?.drawSoon();
+  }
+
   attempt(work: () => unknown): void {
     (async () => work())()
-      .catch((error: unknown) =>
-        this.say(`${messageOf(error)} ${(error instanceof FleetError && error.hint) || ""}`, "bad"),
-      )
+      .catch((error: unknown) => this.say(explain(error), "bad"))
       .then(() => this.#display?.draw());
   }
 
@@ -133,6 +134,7 @@ class Dashboard implements App {
   #onPress(press: Press): unknown {
     const { key } = press;
     this.heldKeys.note(press);
+    this.pressedAt = performance.now();
     this.#notice = undefined;
     if (key === "ctrl-c") return this.quit();
     if (this.#prompt) {

@@ -35,6 +35,7 @@ const CONTROLS = new Map([
 ]);
 
 function pressesOf(input: string, key: Key): Press[] {
+  if (key.tab && key.shift) return [{ key: "shift-tab", inBurst: false }];
   const name = Object.entries(NAMED).find(([flag]) => key[flag as keyof typeof NAMED])?.[1];
   if (name || key.ctrl) return [{ key: name ?? `ctrl-${input}`, inBurst: false }];
   // An escape sequence that Ink has no name for, such as a focus report.

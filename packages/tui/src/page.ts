@@ -1,4 +1,6 @@
 import type { Connection } from "@fleet/observer-core/client";
+import { FleetError } from "@fleet/protocol";
+import { messageOf } from "@fleet/protocol/internal";
 import type { Feed } from "./feed.js";
 import type { HeldKeys } from "./held-keys.js";
 import type { Press } from "./keys.js";
@@ -54,7 +56,15 @@ export interface App {
   /** Draws when the work has settled, and says why if it failed. */
   attempt(work: () => unknown): void;
   handOver: HandOver;
+  /** For something that has changed with no key pressed. */
+  redraw(urgency?: "now"): void;
+  /** When a key was last pressed. */
+  pressedAt: number;
 }
 
 /** The bindings whose condition holds. */
 export const when = (condition: unknown, ...bindings: Binding[]): Binding[] => (condition ? bindings : []);
+
+/** A failure's cause and remedy, in one text. */
+export const explain = (error: unknown): string =>
+  `${messageOf(error)} ${(error instanceof FleetError && error.hint) || ""}`.trim();

@@ -5,20 +5,34 @@ import { dim, type Line, spread } from "./text/line.js";
 
 /** A window on more lines than fit. Its last line says which of them are shown. */
 export class Scroller {
-  #top: number;
+  #top = 0;
   #page = 1;
   #last = 0;
   /** How many lines, from the first on and with none left out, have been on screen. */
   #seen = 0;
   hasShownAll = false;
 
-  /** `end` stays at the end as lines come, until the user scrolls up. */
-  constructor(start: "start" | "end" = "start") {
-    this.#top = start === "end" ? Number.POSITIVE_INFINITY : 0;
-  }
-
   get canScroll(): boolean {
     return this.#last > 0;
+  }
+
+  /** The first line on screen, and the one after the last. */
+  get shown(): { top: number; end: number } {
+    const top = Math.min(this.#top, this.#last);
+    return { top, end: top + this.#page };
+  }
+
+  get isAtEnd(): boolean {
+    return this.#top >= this.#last;
+  }
+
+  scrollTo(top: number): void {
+    this.#top = Math.max(0, top);
+  }
+
+  /** Scrolls as little as it takes to show these lines, or else the first of them. */
+  reveal(first: number, last = first): void {
+    this.scrollTo(Math.min(first, Math.max(this.shown.top, last + 1 - this.#page)));
   }
 
   view(lines: readonly Line[], width: number, height: number, note: Line = []): Line[] {
@@ -48,6 +62,6 @@ export class Scroller {
 
   #move(step: number): void {
     const top = Math.max(0, Math.min(this.#top, this.#last) + step);
-    this.#top = step === Number.POSITIVE_INFINITY ? step : Math.min(top, this.#last);
+    this.#top = Math.min(top, this.#last);
   }
 }

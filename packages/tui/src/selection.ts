@@ -2,8 +2,8 @@ import { type Group, groupOf, type Session, type SessionDetail } from "@fleet/pr
 import type { Feed } from "./feed.js";
 
 function mentions(session: Session, words: readonly string[]): boolean {
-  const { name, tool, state, reason, cwd, profile, activity, prompt, lastMessage } = session;
-  const text = [name, tool, state, reason, cwd, profile, activity, prompt, lastMessage].join(" ").toLowerCase();
+  const { name, title, tool, state, reason, cwd, profile, activity, prompt, lastMessage } = session;
+  const text = [name, title, tool, state, reason, cwd, profile, activity, prompt, lastMessage].join(" ").toLowerCase();
   return words.every((word) => text.includes(word));
 }
 
@@ -31,6 +31,10 @@ export class Selection {
 
   all(): Session[] {
     return this.#feed.sessions(this.sort);
+  }
+
+  withId(id: string): Session | undefined {
+    return this.all().find((session) => session.id === id);
   }
 
   listed(): Session[] {

@@ -6,6 +6,7 @@ import { completion } from "./completion/index.js";
 import { config } from "./config/index.js";
 import { dashboard } from "./dashboard/index.js";
 import { demo } from "./demo/index.js";
+import { diff } from "./diff/index.js";
 import { doctor } from "./doctor/index.js";
 import { events } from "./events/index.js";
 import { exec } from "./exec/index.js";
@@ -13,11 +14,14 @@ import { hook } from "./hook/index.js";
 import { hooks } from "./hooks/index.js";
 import { host } from "./host/index.js";
 import { jump } from "./jump/index.js";
+import { last } from "./last/index.js";
 import { lb } from "./lb/index.js";
+import { log } from "./log/index.js";
 import { ls } from "./ls/index.js";
 import { model } from "./model/index.js";
 import { notify } from "./notify/index.js";
 import { observer } from "./observer/index.js";
+import { rename } from "./rename/index.js";
 import { run } from "./run/index.js";
 import { show } from "./show/index.js";
 import { status } from "./status/index.js";
@@ -29,6 +33,10 @@ export const commands: Command[] = [
   demo,
   ls,
   show,
+  last,
+  log,
+  diff,
+  rename,
   allow,
   deny,
   answer,

@@ -11,7 +11,7 @@ if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
     if (error.code !== "EPIPE") throw error;
     process.exit(0);
   });
-  const mayBeQuick = args[0] === "status" || args[0] === "ls";
+  const mayBeQuick = ["status", "ls", "last"].includes(args[0] ?? "");
   const isDone = mayBeQuick && (await (await import("./quick.js")).runQuickly(args));
   if (!isDone) await (await import("./cli.js")).main(args);
 }

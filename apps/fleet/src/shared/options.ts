@@ -1,5 +1,6 @@
 import { FleetError } from "@fleet/protocol";
 import { parseDuration } from "@fleet/protocol/internal";
+import type { Argv } from "yargs";
 
 /** yargs makes an array of an option that is given twice. */
 export const last = <T extends string>(value: T | T[]): T => (Array.isArray(value) ? (value.at(-1) as T) : value);
@@ -14,4 +15,7 @@ export function durationOption(flag: string, value: string | string[]): number {
   });
 }
 
-export const SELECTOR_HELP = "A name, the start of an id, or a tmux pane (%3 or work:1.0)";
+export const SELECTOR_HELP = "A name, title, branch or folder, the start of an id, or a tmux pane (%3)";
+
+export const withSelector = (command: Argv) =>
+  command.positional("session", { type: "string", demandOption: true, describe: SELECTOR_HELP });

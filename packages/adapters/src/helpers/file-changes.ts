@@ -20,6 +20,10 @@ const signed = (sign: string, lines: readonly string[]): string[] => lines.map((
 
 export const addedLines = (text: string): string => signed("+", linesOf(text)).join("\n");
 
+/** The patch of a file that is made or removed whole. */
+export const wholeFilePatch = (sign: "+" | "-", text: string): string =>
+  ["@@ -1 +1 @@", ...signed(sign, linesOf(text))].join("\n");
+
 function replacementDiff({ from, to }: Replacement): string {
   const [before, after] = [linesOf(from), linesOf(to)];
   const parts = diffArrays(before, after, { maxEditLength: MOST_DIFFERING_LINES });

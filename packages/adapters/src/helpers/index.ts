@@ -16,6 +16,7 @@ export {
   reading,
   replaceIn,
   replacing,
+  wholeFilePatch,
   withLineFeeds,
   writing,
 } from "./file-changes.js";
@@ -36,3 +37,4 @@ export {
   text,
   wholeCall,
 } from "./tool-calls.js";
+export { blockText, linesLike, liveBranch, newestFirst, type TreeRow } from "./transcripts.js";

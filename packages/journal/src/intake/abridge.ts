@@ -1,5 +1,5 @@
 import { type FleetEvent, LIMITS, type RequestDetail } from "@fleet/protocol";
-import { clip } from "@fleet/protocol/internal";
+import { clip, closingQuestion } from "@fleet/protocol/internal";
 
 const NAME_LENGTH = 1024;
 const PROMPT_LENGTH = 2000;
@@ -54,6 +54,10 @@ export function abridge<T extends FleetEvent>(event: T): T {
     const length = isMessage ? LIMITS.lastMessageLength : key === "prompt" ? PROMPT_LENGTH : NAME_LENGTH;
     Object.assign(short, { [key]: clip(value, length) });
   }
+  const { last_assistant_message: message, paths } = event;
+  const question = message && message !== short.last_assistant_message && closingQuestion(message);
+  if (question) short.question = question;
+  if (paths) short.paths = paths.slice(0, MOST_CHANGES).map((path) => clip(path, NAME_LENGTH));
   short.tool_input = abridgeInput(event.tool_input);
   short.detail &&= abridgeDetail(short.detail);
   short.subagents &&= short.subagents.slice(0, MOST_SUBAGENTS).map((id) => clip(id, NAME_LENGTH));

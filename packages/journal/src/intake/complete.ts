@@ -1,6 +1,6 @@
 import type { Adapter, TranscriptSource } from "@fleet/adapters";
 import type { EventInput, FleetEvent, JournalEntry } from "@fleet/protocol";
-import { jsonLines, type Project, readRange, unlessUnavailable } from "@fleet/system";
+import { commitOf, findCheckout, jsonLines, type Project, readRange, unlessUnavailable } from "@fleet/system";
 
 /** An event that is ready for the journal. */
 export type Report = FleetEvent & Pick<JournalEntry, "tool" | "session_id" | "timestamp"> & { id?: string | null };
@@ -13,6 +13,12 @@ export function addProject(event: FleetEvent, lookUp: (cwd: string) => Project):
   const isToolEvent = event.event === "PreToolUse" || event.event === "PostToolUse" || event.event === "ToolsSettled";
   const { cwd } = event;
   if (cwd && !isToolEvent && cwd.length <= LONGEST_PATH && !cwd.includes("\0")) Object.assign(event, lookUp(cwd));
+  // A session may begin with either event. Its changes are later compared with this commit.
+  const checkout =
+    event.checkout &&
+    (event.event === "SessionStart" || event.event === "UserPromptSubmit") &&
+    findCheckout(event.checkout);
+  if (checkout) event.commit = commitOf(checkout);
 }
 
 /** The main agent's transcript events up to the time of the hook. The file may already hold a later turn. */

@@ -33,6 +33,10 @@ export const WITHOUT_TRUSTED_FIELDS = {
   terminal: null,
   project: null,
   branch: null,
+  checkout: undefined,
+  commit: undefined,
+  changes: undefined,
+  began_dirty: undefined,
 };
 
 /** Prefers the agent's own timestamp for ordering, unless it is too far from the file's time to be trusted. */

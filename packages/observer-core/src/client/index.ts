@@ -1,10 +1,11 @@
+export { selectSession } from "../store/select.js";
+export type { Sources } from "../store/sources.js";
 export { answerRequest, type FoundRequest, findRequest, sendPrompt } from "./act.js";
 export { type Connection, connectToObserver } from "./connection.js";
 export { readEvents } from "./events.js";
 export { type FollowOptions, follow } from "./follow.js";
 export { type HandOver, type Jump, jumpTo, jumpToNext } from "./jump.js";
 export { ensureObserver, observerPid, stopObserver } from "./process.js";
-export type { Sources } from "./read-files.js";
-export { selectSession } from "./select.js";
+export { type SessionReader, withSession } from "./session-reader.js";
 export { type SessionSource, withSessions } from "./sessions.js";
 export { type WaitOptions, waitForState } from "./wait.js";

@@ -1,26 +1,19 @@
-import type { Adapter, Place } from "@fleet/adapters";
 import { type Report, readInbox } from "@fleet/journal";
 import type { Session, SessionDetail } from "@fleet/protocol";
 import type { Change } from "@fleet/state";
-import { type FleetPaths, systemProcesses } from "@fleet/system";
+import { systemProcesses } from "@fleet/system";
 import { Effects } from "../effects/index.js";
 import { openEvidence } from "../evidence/index.js";
+import { Readings } from "../reading/readings.js";
 import { legacyReports } from "../store/legacy-sessions.js";
 import { restoreStore, type SessionStore } from "../store/session-store.js";
+import type { Sources } from "../store/sources.js";
 
 export interface Reading {
   sessions: Session[];
   detail(id: string): SessionDetail | undefined;
   /** The same with each request's `effect`, for which its files are read. */
   detailWithEffects(id: string): Promise<SessionDetail | undefined>;
-}
-
-/** Whose sessions are meant. */
-export interface Sources {
-  paths: FleetPaths;
-  adapters: readonly Adapter[];
-  /** The home and variables by which the agents' own files are found. */
-  place: Place;
 }
 
 /** Call it before reading the journal. An event that is collected meanwhile is then seen twice instead of missed. */
@@ -61,12 +54,21 @@ export async function foldUnjournalled(
   }).firstPass();
 }
 
-/** The sessions as an observer would find them, folded in memory. It writes nothing. */
-export async function readSessions(sources: Sources): Promise<Reading> {
+async function readStore(sources: Sources): Promise<SessionStore> {
   const waiting = inboxReports(sources);
   const store = restoreStore(sources.paths, (entry) => waiting.delete(entry.id));
   await foldUnjournalled(sources, store, waiting.values());
   store.expire(Date.now());
+  return store;
+}
+
+/** Reads conversations and changes as an observer would. */
+export const readingsFromFiles = async (sources: Sources): Promise<Readings> =>
+  new Readings(sources, await readStore(sources));
+
+/** The sessions as an observer would find them, folded in memory. It writes nothing. */
+export async function readSessions(sources: Sources): Promise<Reading> {
+  const store = await readStore(sources);
   const effects = new Effects(store, sources.adapters, sources.place.home);
   return {
     sessions: store.list(),

@@ -1,7 +1,7 @@
 import type { Session, SessionDetail } from "@fleet/protocol";
 import { ANSWER_MS } from "@fleet/protocol/internal";
+import type { Sources } from "../store/sources.js";
 import { connectToObserver } from "./connection.js";
-import type { Sources } from "./read-files.js";
 
 export interface SessionSource {
   sessions: Session[];

@@ -3,9 +3,10 @@ import { tailJournal } from "@fleet/journal";
 import type { Session } from "@fleet/protocol";
 import type { Change } from "@fleet/state";
 import { isListed, restoreStore, tolerantStore } from "../store/session-store.js";
+import type { Sources } from "../store/sources.js";
 import { toSession } from "../store/view.js";
 import { connectToObserver } from "./connection.js";
-import { foldUnjournalled, inboxReports, type Sources } from "./read-files.js";
+import { foldUnjournalled, inboxReports } from "./read-files.js";
 
 export interface Transition extends Pick<Session, "id" | "tool" | "pid" | "state" | "reason"> {
   /** Another session of its process has taken its place. */

@@ -1,6 +1,6 @@
 import { FleetError, oneLine, type Session, type State } from "@fleet/protocol";
-import type { Sources } from "./read-files.js";
-import { selectSession } from "./select.js";
+import { selectSession } from "../store/select.js";
+import type { Sources } from "../store/sources.js";
 import { type Transition, watchSessions } from "./transitions.js";
 
 type Moment = Omit<Transition, "replaced"> & { replaced?: boolean };

@@ -1,7 +1,7 @@
 import { profileIn } from "@fleet/journal";
 import type { EventInput } from "@fleet/protocol";
 import { foundSessionId } from "@fleet/state";
-import { projectOf } from "@fleet/system";
+import { commitOf, findCheckout, projectOf } from "@fleet/system";
 import { reportOn } from "../store/own-events.js";
 import type { EvidenceContext, Source } from "./context.js";
 import type { AgentProcess } from "./process-table.js";
@@ -21,8 +21,10 @@ export const processFacts = ({
   fleet_model_name: profileIn(env, adapter.name),
 });
 
-export const folderFacts = (cwd: string | null | undefined): Partial<EventInput> =>
-  cwd ? { cwd, ...projectOf(cwd) } : {};
+export function folderFacts(cwd: string | null | undefined): Partial<EventInput> {
+  const checkout = cwd ? findCheckout(cwd) : undefined;
+  return cwd ? { cwd, ...projectOf(cwd), commit: checkout && commitOf(checkout) } : {};
+}
 
 /** Gives a row to each agent that runs without having reported. */
 export function foundAgents(context: EvidenceContext): Source {

@@ -1,6 +1,7 @@
 import type { Adapter, TranscriptSource } from "@fleet/adapters";
 import { isAtRest, type SessionRecord } from "@fleet/state";
 import { type Watch, watchPath } from "@fleet/system";
+import { namedTranscript } from "../reading/transcript-of.js";
 import { reportOn } from "../store/own-events.js";
 import { adapterOf, type EvidenceContext, recordIfChanged, type Source } from "./context.js";
 import { Tail } from "./tail.js";
@@ -33,7 +34,7 @@ export function transcripts(context: EvidenceContext): Source {
     if (!isLively(session)) resting.add(session);
     const adapter = adapterOf(context, session);
     const source = adapter?.evidence?.transcript;
-    const path = session.transcriptPath;
+    const path = adapter && source && namedTranscript(session, adapter, context.place);
     if (!adapter || !source || !path) return;
     const isNew = followed.get(session.id)?.tail.path !== path;
     if (isNew) followed.get(session.id)?.watch?.close();

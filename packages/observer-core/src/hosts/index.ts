@@ -6,11 +6,10 @@ import type { Handlers } from "../sockets/control.js";
 import type { EventPipeline } from "../store/event-pipeline.js";
 import type { Faults } from "../store/faults.js";
 import type { Refusal } from "../store/view.js";
-import { forget, Link, mirrorsOf } from "./link.js";
+import { forget, LINK_CALL_MS, Link, mirrorsOf } from "./link.js";
+import { withRemoteReadings } from "./remote-readings.js";
 
-/** Longer than the slowest call can take, which is typing a reply. */
-const CALL_DEADLINE_MS = 20_000;
-const ABOUT_A_SESSION = ["peek", "stop", "mark"] as const;
+const ABOUT_A_SESSION = ["peek", "stop", "mark", "rename"] as const;
 
 export const outOfReach = (session: SessionRecord): Refusal => ({
   cause: `${linkOf(session)} is out of reach.`,
@@ -66,6 +65,7 @@ export class Hosts {
     return {
       ...local,
       ...Object.fromEntries(routed),
+      ...withRemoteReadings(local, this.#links, this.#pipeline.store),
       show: async (call, socket) => {
         const here = await local.show(call, socket);
         if (here.link !== "up") return here;
@@ -90,8 +90,7 @@ export class Hosts {
   /** Makes a call to the observer of the session's own machine. */
   forward(record: SessionRecord, { method, ...params }: ControlCall): Promise<unknown> {
     const connection = this.#links.get(linkOf(record))?.connection;
-    if (connection)
-      return connection.call(method, { ...params, session: record.mirror?.id } as never, CALL_DEADLINE_MS);
+    if (connection) return connection.call(method, { ...params, session: record.mirror?.id } as never, LINK_CALL_MS);
     const { cause, remedy } = outOfReach(record);
     throw new FleetError(cause, { hint: remedy });
   }

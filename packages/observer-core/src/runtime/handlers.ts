@@ -9,6 +9,7 @@ import type { RequestBroker } from "../control/request-broker.js";
 import { paneText, stopAgent } from "../control/session-actions.js";
 import type { Effects } from "../effects/index.js";
 import type { Hosts } from "../hosts/index.js";
+import type { Readings } from "../reading/readings.js";
 import type { Handlers } from "../sockets/control.js";
 import type { EventPipeline } from "../store/event-pipeline.js";
 import type { Faults } from "../store/faults.js";
@@ -25,6 +26,7 @@ interface Parts {
   broker: RequestBroker;
   hooks: HookTransport;
   effects: Effects;
+  readings: Readings;
   hosts: Hosts;
   config(): ConfigFile;
   reload(): Promise<void>;
@@ -42,6 +44,7 @@ export function createHandlers({
   broker,
   hooks,
   effects,
+  readings,
   hosts,
   reload,
   config,
@@ -93,6 +96,13 @@ export function createHandlers({
       return store.list();
     },
     show: ({ session }) => effects.detail(recordOf(session)),
+    find: (call) => catchUp().then(() => readings.find(call)),
+    conversation: (call) => readings.conversation(call),
+    changes: (call) => readings.changes(call),
+    rename({ session, title }) {
+      pipeline.recordNow([reportOn(recordOf(session), "user", { event: "Rename", title })]);
+      return null;
+    },
     subscribe({ topics }, socket) {
       const subscription = bus.subscribe({ topics, send: (line) => socket.write(line) });
       socket.on("drain", subscription.resume).on("close", subscription.cancel);

@@ -3,7 +3,6 @@ import { messageOf } from "@fleet/protocol/internal";
 import type { SessionRecord } from "@fleet/state";
 import { alarm, coalesced, ensureHome, systemProcesses, watchPath } from "@fleet/system";
 import { startAlerts } from "../alerts/alerter.js";
-import type { Sources } from "../client/read-files.js";
 import { HookTransport } from "../control/hook/transport.js";
 import { RemoteTransport } from "../control/remote-transport.js";
 import { RequestBroker } from "../control/request-broker.js";
@@ -11,12 +10,15 @@ import { TmuxTransport } from "../control/tmux/transport.js";
 import { Effects } from "../effects/index.js";
 import { openEvidence } from "../evidence/index.js";
 import { Hosts } from "../hosts/index.js";
+import { Readings } from "../reading/readings.js";
+import { RowFacts } from "../reading/row-facts.js";
 import { serveControl } from "../sockets/control.js";
 import { createListener } from "../sockets/listener.js";
 import { type ReportSink, takeReports } from "../sockets/reports.js";
 import { EventPipeline } from "../store/event-pipeline.js";
 import { Faults } from "../store/faults.js";
 import { legacyReports } from "../store/legacy-sessions.js";
+import type { Sources } from "../store/sources.js";
 import { liveConfig } from "./config.js";
 import { createHandlers } from "./handlers.js";
 import { takeObserverLock } from "./observer-lock.js";
@@ -68,6 +70,9 @@ export async function startObserver({
       .then(() => evidence.refresh(session))
       .then(collect);
   const effects = new Effects(pipeline.store, adapters, place.home, (session) => pipeline.publish(session));
+  const sources = { paths, adapters, place };
+  const readings = new Readings(sources, pipeline.store);
+  const rowFacts = new RowFacts(sources, pipeline, faults);
   const hosts = new Hosts(paths, pipeline, faults);
   const parts = { adapters, pipeline, processes, config, refresh };
   const [hooks, tmux] = [new HookTransport(parts), new TmuxTransport(parts)];
@@ -80,7 +85,19 @@ export async function startObserver({
     reloading = faults.contain("services", () => synced);
     return synced;
   }
-  const local = createHandlers({ ...parts, hosts, reload, paths, version, faults, alerts, broker, hooks, effects });
+  const local = createHandlers({
+    ...parts,
+    hosts,
+    reload,
+    paths,
+    version,
+    faults,
+    alerts,
+    broker,
+    hooks,
+    effects,
+    readings,
+  });
   const handlers = hosts.extend(local);
   const sink: ReportSink = {
     record: (reports) => faults.contain("journal", () => pipeline.record(reports)),
@@ -112,7 +129,7 @@ export async function startObserver({
   function stop(): void {
     if (!isRunning) return;
     clearTimeout(timer);
-    for (const part of [inbox, evidence, hosts, control, reports]) part.close();
+    for (const part of [inbox, evidence, rowFacts, hosts, control, reports]) part.close();
     if (lock.isHeld()) {
       lock.removePidFile();
       collect();

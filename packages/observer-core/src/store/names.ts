@@ -1,13 +1,9 @@
 import { basename, dirname } from "node:path";
 import { oneLine } from "@fleet/protocol";
-import { linkOf, projectName, type SessionRecord } from "@fleet/state";
+import { linkOf, plainName, type SessionRecord } from "@fleet/state";
 
-export function shortName(session: SessionRecord): string {
-  const project = projectName(session);
-  const name =
-    oneLine(session.title ?? (session.branch ? `${project}:${session.branch}` : project), 80) || session.tool;
-  return session.host ? `${linkOf(session)}/${name}` : name;
-}
+export const shortName = (session: SessionRecord): string =>
+  session.host ? `${linkOf(session)}/${plainName(session)}` : plainName(session);
 
 type Lengthen = (name: string, session: SessionRecord) => string;
 

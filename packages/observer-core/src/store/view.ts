@@ -1,5 +1,5 @@
-import type { AnswerForm, Mode, Session, SessionDetail, SessionRequest } from "@fleet/protocol";
-import { type PendingRequest, type SessionRecord, toToolCall } from "@fleet/state";
+import type { AnswerForm, Mode, Session, SessionDetail, SessionRequest, Turn } from "@fleet/protocol";
+import { type PendingRequest, type SessionRecord, titleOf, toToolCall } from "@fleet/state";
 import { locate } from "@fleet/terminals";
 
 /** How a request can be answered now. It is no part of the record, since it lasts only as long as a connection does. */
@@ -46,6 +46,8 @@ export function toSession(session: SessionRecord, name: string, offerOf: OfferOf
     sessionId: session.sessionId,
     tool: session.tool,
     name,
+    title: titleOf(session) ?? undefined,
+    formerNames: session.formerNames,
     state: session.state,
     reason: session.reason,
     since: session.since,
@@ -61,6 +63,8 @@ export function toSession(session: SessionRecord, name: string, offerOf: OfferOf
     prompt: session.prompt,
     activity: activityOf(session),
     lastMessage: session.lastMessage,
+    question: (session.lastMessage && session.question) || undefined,
+    changes: session.changes ?? undefined,
     requests: session.requests.map((request) => toRequest(request, offerOf(session, request))),
     turnStartedAt: session.turns.at(-1)?.startedAt ?? null,
     updatedAt: session.updatedAt,
@@ -76,13 +80,17 @@ export function toMirrorView({ id, host }: SessionRecord, mirror: Session, name:
   return { ...mirror, id, host, name, requests, link: isUp ? "up" : "down" };
 }
 
-export function toDetail(record: SessionRecord, session: Session, offerOf: OfferOf = () => NO_OFFER): SessionDetail {
+/** Its turns, with the running calls in the last. */
+export function turnsOf(record: SessionRecord): Turn[] {
   const running = record.running.map(toToolCall);
-  const turns = record.turns.map((turn) =>
+  return record.turns.map((turn) =>
     turn === record.turns.at(-1)
       ? { ...turn, calls: [...turn.calls, ...running], callCount: turn.callCount + running.length }
       : turn,
   );
+}
+
+export function toDetail(record: SessionRecord, session: Session, offerOf: OfferOf = () => NO_OFFER): SessionDetail {
   const requests = record.requests.map((request) => {
     const offer = offerOf(record, request);
     const refusal = offer.refusal ? `${offer.refusal.cause} ${offer.refusal.remedy}` : null;
@@ -93,7 +101,7 @@ export function toDetail(record: SessionRecord, session: Session, offerOf: Offer
     requests,
     permissionMode: record.permissionMode,
     env: record.env,
-    turns,
+    turns: turnsOf(record),
     evidence: record.evidence,
   };
 }

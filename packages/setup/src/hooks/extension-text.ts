@@ -19,7 +19,11 @@ const quietly = (handler) => (...values) => {
   } catch {}
 };
 const stamped = (fields) => ({ ...fields, timestamp: (link.time = Math.max(Date.now(), link.time + 1)) });
-const cut = (_key, value) => (typeof value === "string" ? value.slice(0, LONGEST_TEXT) : value);
+// The end is kept, since an answer's closing question is there.
+const cut = (_key, value) =>
+  typeof value === "string" && value.length > LONGEST_TEXT
+    ? value.slice(0, LONGEST_TEXT - 1001) + "…" + value.slice(-1000)
+    : value;
 
 function start(command, args, output) {
   const child = spawn(command, args, { cwd: "/", detached: true, stdio: ["pipe", output, "ignore"] });

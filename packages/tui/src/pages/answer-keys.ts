@@ -73,7 +73,8 @@ export function answerKeys(app: App, showMore: () => void): Binding[] {
   ];
 }
 
-export function replyKey(app: App, session: Session | undefined): Binding[] {
+/** `quote` is added to the draft, as the start of the reply. */
+export function replyKey(app: App, session: Session | undefined, quote = ""): Binding[] {
   if (!session || !takesReply(session)) return [];
   const { id, name } = session;
   async function reply(text: string): Promise<void> {
@@ -90,7 +91,14 @@ export function replyKey(app: App, session: Session | undefined): Binding[] {
     app.say(`${name} has started on it.`, "good");
   }
   const ask = (): void =>
-    app.ask(textPrompt({ label: `To ${name}:`, verb: "send", initial: app.drafts.get(id), onSubmit: reply }));
+    app.ask(
+      textPrompt({
+        label: `To ${name}:`,
+        verb: "send",
+        initial: [app.drafts.get(id), quote].filter(Boolean).join(" "),
+        onSubmit: reply,
+      }),
+    );
   return [{ keys: ["r"], hint: ["r", "reply"], run: ask }];
 }
 

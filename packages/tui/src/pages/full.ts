@@ -1,29 +1,33 @@
-import { nextRequest, requestHeading } from "@fleet/presentation";
+import { nextRequest, requestHeading, taskOf } from "@fleet/presentation";
 import type { Session } from "@fleet/protocol";
 import type { OpenRequest } from "@fleet/protocol/internal";
+import type { ConversationView } from "../conversation/view.js";
 import { identityOf } from "../on-screen.js";
 import { type App, type Area, type Page, when } from "../page.js";
 import { Scroller } from "../scroller.js";
-import { historyLines, setting, whereabouts } from "../text/history.js";
-import { bold, dim, gap, type Line, span, spread } from "../text/line.js";
+import { bold, dim, gap, indented, type Line, span, spread } from "../text/line.js";
 import { reasonLines, requestLines } from "../text/request.js";
 import { paragraph } from "../text/wrap.js";
 import { firstRequest, stateLabel } from "../views/detail.js";
 import { answerKeys, awayKey, replyKey } from "./answer-keys.js";
 import { goKey } from "./go-key.js";
-import { nextKeys, sessionKeys } from "./session-keys.js";
-
-const indented = (lines: readonly Line[]): Line[] => lines.map((line) => [gap(1), ...line]);
+import { changesKey, nextKeys, sessionKeys } from "./session-keys.js";
+import { conversationOf } from "./subagent.js";
 
 function requestBody(session: Session, request: OpenRequest, width: number): Line[] {
-  return indented([
-    [span(requestHeading(request), { colour: "yellow", bold: true })],
-    [],
-    ...requestLines(request, session.cwd, width),
-    ...reasonLines(request, width),
-    ...(request.refusal ? [[], ...paragraph(request.refusal, width, 0, { dim: true })] : []),
-    ...(session.prompt ? [[], ...paragraph(`You asked: ${session.prompt}`, width, 0, { dim: true }).slice(0, 3)] : []),
-  ]);
+  return indented(
+    [
+      [span(requestHeading(request), { colour: "yellow", bold: true })],
+      [],
+      ...requestLines(request, session.cwd, width),
+      ...reasonLines(request, width),
+      ...(request.refusal ? [[], ...paragraph(request.refusal, width, 0, { dim: true })] : []),
+      ...(session.prompt
+        ? [[], ...paragraph(`You asked: ${session.prompt}`, width, 0, { dim: true }).slice(0, 3)]
+        : []),
+    ],
+    1,
+  );
 }
 
 function howAnswered({ terminal }: Session, { by }: OpenRequest): string {
@@ -33,55 +37,80 @@ function howAnswered({ terminal }: Session, { by }: OpenRequest): string {
   return by === "key" ? `Answered by a key in ${where}.` : "";
 }
 
-/** The selected session's request in full, or its turns. */
+/** The selected session's request in full, or its conversation. */
 export function fullPage(app: App): Page {
   const { selection } = app;
-  let wantsTurns = false;
-  // A long diff is laid out once, and each request or session starts with its own scroll position.
+  let wantsConversation = false;
+  // A long diff is laid out once, and each request starts with its own scroll position.
   let sheet: { key: string; scroller: Scroller; lines?: Line[] } | undefined;
+  let conversation: ConversationView | undefined;
+  let unseen: { turn: string; since: number; isMarked?: boolean } | undefined;
 
-  function sheetFor(key: string, start: "start" | "end"): NonNullable<typeof sheet> {
-    if (sheet?.key !== key) sheet = { key, scroller: new Scroller(start) };
-    return sheet;
+  // While the user searches, `n` means the next match, so a new request must not take the screen.
+  const showsRequest = (session: Session): boolean =>
+    session.requests.length > 0 && !wantsConversation && !conversation?.isSearching;
+
+  /** A turn that ends while the page stands open counts as seen only after a key, since the user may have left. */
+  function markIfRead(session: Session, view: ConversationView, isJustOpened: boolean): void {
+    if (session.seen || (session.state !== "idle" && session.state !== "failed")) return;
+    const turn = `${session.id} ${session.since}`;
+    if (unseen?.turn !== turn) unseen = { turn, since: isJustOpened ? 0 : performance.now() };
+    if (unseen.isMarked || app.pressedAt < unseen.since || !view.showsEndOf(session)) return;
+    unseen.isMarked = true;
+    app.attempt(() => app.connection().call("mark", { session: session.id, as: "Seen" }));
   }
 
-  function body({ width, height, now }: Area): ReturnType<Page["body"]> {
+  function body(area: Area): ReturnType<Page["body"]> {
+    const { width, height } = area;
     const session = selection.current();
-    const detail = selection.detailOf(session);
-    if (!session || !detail) return [];
-    const request = wantsTurns ? undefined : firstRequest(session, detail);
-    if (!request) {
-      const facts = [[dim(whereabouts(detail))], [dim(setting(detail))]];
-      const lines = indented([...facts, ...historyLines(detail, now, width - 2)]);
-      return sheetFor(session.id, "end").scroller.view(lines, width, height);
+    const isJustOpened = conversation?.sessionId !== session?.id;
+    if (!session) return [];
+    if (!conversation || isJustOpened) conversation = conversationOf(app, session.id);
+    if (!showsRequest(session)) {
+      const lines = conversation.lines(session, area);
+      markIfRead(session, conversation, isJustOpened);
+      return lines;
     }
+    const request = firstRequest(session, selection.detailOf(session));
+    if (!request) return [];
     // A changed file or a new width gives other lines, so the user must page through them again before allowing.
     const key = [identityOf({ sessionId: session.id, request }), request.sent, request.refusal, width].join();
-    const current = sheetFor(key, "start");
-    current.lines ??= requestBody(session, request, width - 2);
-    const lines = current.scroller.view(current.lines, width, height, [dim(` ${howAnswered(session, request)}`)]);
-    return { lines, shown: { sessionId: session.id, request, isWhole: current.scroller.hasShownAll } };
+    if (sheet?.key !== key) sheet = { key, scroller: new Scroller() };
+    sheet.lines ??= requestBody(session, request, width - 2);
+    const lines = sheet.scroller.view(sheet.lines, width, height, [dim(` ${howAnswered(session, request)}`)]);
+    return { lines, shown: { sessionId: session.id, request, isWhole: sheet.scroller.hasShownAll } };
   }
 
   return {
     title({ width, now }) {
       const session = selection.current();
       if (!session) return [dim("That session has gone.")];
-      const { requests, name, tool } = session;
-      const kind = wantsTurns ? undefined : nextRequest(session)?.kind.toUpperCase();
+      const { requests, name, tool, model } = session;
+      const kind = showsRequest(session) ? nextRequest(session)?.kind.toUpperCase() : undefined;
       const lead = kind
         ? [
             span(`${kind}${requests.length > 1 ? ` 1 of ${requests.length}` : ""}`, { colour: "yellow", bold: true }),
             gap(2),
           ]
         : [];
-      return spread([...(width < 60 ? [] : lead), bold(name), gap(2), dim(tool)], [stateLabel(session, now)], width);
+      const agent = kind || width < 60 ? tool : [tool, model].filter(Boolean).join(" · ");
+      const task = taskOf(session);
+      const named = [
+        ...(width < 60 ? [] : lead),
+        bold(name),
+        gap(2),
+        ...(task ? [span(task), gap(2)] : []),
+        dim(agent),
+      ];
+      return spread(named, [stateLabel(session, now)], width);
     },
     body,
     bindings() {
       const session = selection.current();
+      const isRequest = session !== undefined && showsRequest(session);
       const toggle = (): void => {
-        wantsTurns = !wantsTurns;
+        wantsConversation = isRequest;
+        if (!isRequest) conversation?.endSearch();
       };
       function showMore(): void {
         sheet?.scroller.showUnseen();
@@ -89,12 +118,14 @@ export function fullPage(app: App): Page {
       }
       return [
         ...answerKeys(app, showMore),
-        ...(sheet?.scroller.bindings() ?? []),
+        ...replyKey(app, session),
+        ...when(session?.requests.length && !isRequest, { keys: ["t"], hint: ["t", "request"], run: toggle }),
+        ...((isRequest ? sheet?.scroller : conversation)?.bindings() ?? []),
+        ...changesKey(app, session),
         ...goKey(app, session),
         ...nextKeys(app),
-        ...when(session?.requests.length, { keys: ["t"], hint: ["t", wantsTurns ? "request" : "turns"], run: toggle }),
-        ...replyKey(app, session),
-        ...sessionKeys(app, session),
+        ...when(isRequest, { keys: ["t"], hint: ["t", "conversation"], run: toggle }),
+        ...sessionKeys(app, session).map((binding) => ({ ...binding, isMinor: true })),
         awayKey(app),
         { keys: [" "], run: app.back },
       ];

@@ -9,18 +9,27 @@ const KEYS: Entry[] = [
   ["j k ↑ ↓", "Move; g and G to the ends, 1-9 to a row"],
   ["] [", "Next or previous session that needs you"],
   ["Enter", "Go to its terminal. Never approves"],
-  ["Space", "The whole request, or its turns and tool calls"],
+  ["Space", "The whole request, or the conversation"],
+  ["D", "What has changed in its checkout"],
   ["y n N", "Allow once or answer; deny; deny with a note"],
   ["M", "Choose the mode that follows a plan"],
   ["r", "Reply to an idle session in tmux"],
   ["a", "Away mode: requests wait for fleet"],
   ["p", "Look at its tmux pane, read-only"],
+  ["R e", "Rename; why fleet believes its state"],
   ["m z", "Mark seen; mute its alerts"],
   ["d", "Stop the agent, after a question"],
   ["/ f", "Filter by text; by state"],
   ["Tab", "Sort by time or by name"],
   ["s", "Set up the agents' hooks"],
   ["? Esc q", "Help, back, quit"],
+];
+
+const READING: Entry[] = [
+  ["o Tab", "Open or close a call or a file; go to the next"],
+  ["/ n N", "Search; the earlier match; the later one"],
+  ["c", "Copy the answer"],
+  ["t", "Switch between a request and the conversation"],
 ];
 
 const GLYPHS: Entry[] = [
@@ -49,7 +58,15 @@ export function helpPage(app: App): Page {
   return {
     title: () => [bold("Help")],
     body: ({ width, height }) =>
-      scroller.view([...section("Keys", KEYS, width), ...section("States", GLYPHS, width)], width, height),
+      scroller.view(
+        [
+          ...section("Keys", KEYS, width),
+          ...section("States", GLYPHS, width),
+          ...section("In a conversation", READING, width),
+        ],
+        width,
+        height,
+      ),
     bindings: () => [{ keys: ["?"], run: app.back }, ...scroller.bindings()],
   };
 }

@@ -13,7 +13,7 @@ import { GROUP_LOOKS } from "../views/rows.js";
 import { answerKeys, awayKey, replyKey } from "./answer-keys.js";
 import { fullPage } from "./full.js";
 import { goKey } from "./go-key.js";
-import { nextKeys, sessionKeys } from "./session-keys.js";
+import { changesKey, nextKeys, sessionKeys } from "./session-keys.js";
 import { setupPage } from "./setup.js";
 
 /** Another program may wipe the hooks at any time. */
@@ -123,6 +123,7 @@ export function homePage(app: App): Page {
       ...answerKeys(app, openFull),
       ...goKey(app, session),
       ...when(session, { keys: [" "], hint: ["Space", "view"], run: openFull }),
+      ...changesKey(app, session),
       ...nextKeys(app),
       ...replyKey(app, session),
       awayKey(app),

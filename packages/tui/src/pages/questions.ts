@@ -21,7 +21,7 @@ export function questionsPage(
   const ticked = new Set<number>();
   let cursor = 0;
   const current = (): Question | undefined => questions[answers.length];
-  const session = () => app.selection.all().find(({ id }) => id === sessionId);
+  const session = () => app.selection.withId(sessionId);
   const isOpen = (): boolean =>
     session()?.requests.some(({ id, answerable }) => id === request.id && answerable) ?? false;
 

@@ -1,6 +1,8 @@
 import type { Session } from "@fleet/protocol";
 import { type App, type Binding, when } from "../page.js";
-import { confirmation } from "../prompts.js";
+import { confirmation, textPrompt } from "../prompts.js";
+import { changesPage } from "./changes.js";
+import { evidencePage } from "./evidence.js";
 import { peekPage } from "./peek.js";
 
 function askToStop(app: App, { id, name, tool, pid }: Session): void {
@@ -12,6 +14,24 @@ function askToStop(app: App, { id, name, tool, pid }: Session): void {
     }),
   );
 }
+
+function askForTitle(app: App, { id, title }: Session): void {
+  const rename = (text: string): Promise<null> => app.connection().call("rename", { session: id, title: text });
+  app.ask(
+    textPrompt({ label: "Name:", verb: "rename", initial: title, onSubmit: (text) => text === title || rename(text) }),
+  );
+}
+
+export const changesKey = (app: App, session: Session | undefined): Binding[] =>
+  session
+    ? [
+        {
+          keys: ["D"],
+          hint: session.changes?.files ? ["D", "changes"] : undefined,
+          run: () => app.open(changesPage(app, session)),
+        },
+      ]
+    : [];
 
 /** What can be done to a session, from the list and from its full view. */
 export function sessionKeys(app: App, session: Session | undefined): Binding[] {
@@ -28,6 +48,8 @@ export function sessionKeys(app: App, session: Session | undefined): Binding[] {
     ...when(!seen && state !== "offline", { keys: ["m"], hint: ["m", "mark seen"], run: mark("Seen") }),
     ...when(isLive, { keys: ["z"], hint: ["z", muted ? "unmute" : "mute"], run: mark(muted ? "Unmute" : "Mute") }),
     ...when(isLive && pid !== null, { keys: ["d"], hint: ["d", "stop"], run: () => askToStop(app, session) }),
+    { keys: ["R"], run: () => askForTitle(app, session) },
+    { keys: ["e"], run: () => app.open(evidencePage(app, session)) },
   ];
 }
 

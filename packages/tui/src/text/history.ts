@@ -1,4 +1,4 @@
-import { clockTime, colourOf, duration, plural, requestHeading } from "@fleet/presentation";
+import { clockTime, colourOf, duration, plural, requestHeading, taskOf } from "@fleet/presentation";
 import type { Evidence, Session, SessionDetail, ToolCall, Turn } from "@fleet/protocol";
 import type { OpenRequest } from "@fleet/protocol/internal";
 import { bold, cut, dim, gap, type Line, rule, type Span, span } from "./line.js";
@@ -77,7 +77,7 @@ function turnLines(turn: Turn, now: number, width: number): Line[] {
 const stateWords = ({ state, reason }: Pick<Evidence, "state" | "reason">): string =>
   reason ? `${state} (${reason})` : state;
 
-function evidenceLines({ evidence }: SessionDetail, width: number): Line[] {
+export function evidenceLines({ evidence }: SessionDetail, width: number): Line[] {
   const rows = evidence
     .toReversed()
     .map((step, index) => [
@@ -87,12 +87,6 @@ function evidenceLines({ evidence }: SessionDetail, width: number): Line[] {
     ]);
   return [[], rule(width, [bold("Why fleet believes this"), dim("  newest first")]), ...columns(rows, width)];
 }
-
-/** A session's turns, oldest first, and the evidence for its state. */
-export const historyLines = (session: SessionDetail, now: number, width: number): Line[] => [
-  ...session.turns.flatMap((turn) => turnLines(turn, now, width)),
-  ...evidenceLines(session, width),
-];
 
 function answerLines({ modes = [], refusal }: OpenRequest, width: number): Line[] {
   const choices = modes.map(({ id, label }, index) => [
@@ -111,6 +105,7 @@ export function sessionReport(session: SessionDetail, now: number, width: number
   const state = span(stateWords(session), { colour: colourOf(session), bold: true });
   return [
     [bold(session.name), gap(3), state, span(` for ${duration(now - session.since, 2)}`)],
+    ...(taskOf(session) ? [[span(taskOf(session) ?? "")]] : []),
     headline(session, now),
     [dim(whereabouts(session))],
     [dim(`${setting(session)}   ${session.id}`)],
@@ -124,6 +119,7 @@ export function sessionReport(session: SessionDetail, now: number, width: number
       ...reasonLines(request, width),
       ...answerLines(request, width),
     ]),
-    ...historyLines(session, now, width),
+    ...session.turns.flatMap((turn) => turnLines(turn, now, width)),
+    ...evidenceLines(session, width),
   ];
 }

@@ -8,6 +8,9 @@ export interface Style {
   bold?: boolean;
   dim?: boolean;
   inverse?: boolean;
+  italic?: boolean;
+  underline?: boolean;
+  struck?: boolean;
 }
 
 export interface Span extends Style {
@@ -97,4 +100,19 @@ export const joined = (parts: readonly Line[], separator: Span): Line =>
 export function rule(width: number, heading: Line = []): Line {
   const label = heading.length > 0 ? [...cut(heading, width - 1), gap(1)] : [];
   return [...label, dim("─".repeat(Math.max(0, width - lineWidth(label))))];
+}
+
+export const textOf = (line: Line): string => line.map(({ text }) => text).join("");
+
+export const indented = (lines: readonly Line[], by: number): Line[] =>
+  lines.map((line) => (line.length > 0 ? [gap(by), ...line] : line));
+
+/** The part of a line between two places in its text. */
+export function sliceOf(line: Line, start: number, end: number): Line {
+  let offset = 0;
+  return line.flatMap((part) => {
+    const text = part.text.slice(Math.max(0, start - offset), Math.max(0, end - offset));
+    offset += part.text.length;
+    return text ? { ...part, text } : [];
+  });
 }

@@ -11,10 +11,13 @@ export function paletteOf(stream: { isTTY?: boolean }, env: NodeJS.ProcessEnv = 
   return env.NO_COLOR ? "mono" : "colour";
 }
 
-function paintSpan({ text, colour, bold, dim, inverse }: Span, palette: Palette): string {
+function paintSpan({ text, colour, bold, dim, inverse, italic, underline, struck }: Span, palette: Palette): string {
   let painted = text;
   if (colour && palette === "colour") painted = `\x1b[${CODES[colour]}m${painted}\x1b[39m`;
   if (bold || dim) painted = `\x1b[${bold ? 1 : 2}m${painted}\x1b[22m`;
+  if (italic) painted = `\x1b[3m${painted}\x1b[23m`;
+  if (underline) painted = `\x1b[4m${painted}\x1b[24m`;
+  if (struck) painted = `\x1b[9m${painted}\x1b[29m`;
   return inverse ? `\x1b[7m${painted}\x1b[27m` : painted;
 }
 

@@ -1,5 +1,6 @@
 import {
   CUT_SHORT,
+  type DiffRow,
   diffRows,
   fileFacts,
   filesOf,
@@ -51,6 +52,9 @@ export function diffLines(diff: string, width: number): Line[] {
   });
 }
 
+export const diffRowLines = ({ sign, number, text }: DiffRow, width: number): Line[] =>
+  hanging(number ? `${number} ${sign}` : sign, text, width, DIFF_STYLES.get(sign) ?? { dim: true });
+
 type Part = [text: string | false | null | undefined, style: Style];
 
 /** Each part is added to the previous line if it fits there, and otherwise starts a new one. */
@@ -93,10 +97,7 @@ function fileLines(file: FileEffect, project: string | null, width: number): Lin
     ...(file.moveTo ? placeParts("and moves it to", file.moveTo, project, { bold: true }) : []),
     [fileFacts(file), file.problem ? { colour: "yellow" } : { dim: true }],
   ];
-  const rows = diffRows(file).flatMap(({ sign, number, text }) =>
-    hanging(number ? `${number} ${sign}` : sign, text, width, DIFF_STYLES.get(sign) ?? { dim: true }),
-  );
-  return [...flowed(heading, width), ...rows];
+  return [...flowed(heading, width), ...diffRows(file).flatMap((row) => diffRowLines(row, width))];
 }
 
 function questionLines({ question, options, multiSelect }: Question, width: number): Line[] {

@@ -1,4 +1,4 @@
-import { ageOf, colourOf, duration } from "@fleet/presentation";
+import { ageOf, colourOf, duration, taskOf } from "@fleet/presentation";
 import type { Session } from "@fleet/protocol";
 import { cut, dim, fit, gap, joined, type Line, lineWidth, span } from "./line.js";
 import { headline } from "./wording.js";
@@ -18,7 +18,8 @@ export function sessionTable(sessions: readonly Session[], now: number, width?: 
     [span(session.tool)],
     [span(session.state, { colour: colourOf(session) })],
     [span(duration(ageOf(session, now)))],
-    headline(session, now),
+    // Scripts read this table too, so the task comes after the columns that they know.
+    [...headline(session, now), dim(taskOf(session) ? `  [${taskOf(session)}]` : "")],
   ]);
   return columns([["NAME", "AGENT", "STATE", "FOR", "WHAT"].map((title) => [dim(title)]), ...rows], width);
 }

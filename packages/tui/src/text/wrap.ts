@@ -1,4 +1,5 @@
-import { headOf, type Line, type Style, span } from "./line.js";
+import { printable } from "@fleet/protocol";
+import { headOf, type Line, type Style, sliceOf, span, textOf } from "./line.js";
 
 /** Breaks one line to the width, after a space where there is one. No character is dropped. */
 export function wrapLine(text: string, width: number): string[] {
@@ -23,3 +24,20 @@ export function paragraph(text: string, width: number, indent = 2, style?: Style
     .flatMap((line) => wrapLine(span(line).text, width - indent))
     .map((piece) => [span(" ".repeat(indent) + piece, style)]);
 }
+
+/** Breaks a line of several styles to the width. */
+export function wrapSpans(line: Line, width: number): Line[] {
+  let offset = 0;
+  return wrapLine(textOf(line), Math.max(1, width)).map((piece) => {
+    offset += piece.length;
+    return sliceOf(line, offset - piece.length, offset);
+  });
+}
+
+/** Text with its own line breaks and indents, such as code or a program's output. */
+export const verbatim = (text: string, width: number, style?: Style): Line[] =>
+  printable(text)
+    .replace(/\n+$/, "")
+    .replaceAll("\t", "    ")
+    .split("\n")
+    .flatMap((line) => wrapSpans([span(line, style)], width));

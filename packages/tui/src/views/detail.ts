@@ -1,9 +1,11 @@
-import { ageOf, colourOf, duration, nextRequest, plural, requestHeading } from "@fleet/presentation";
+import { ageOf, colourOf, duration, gistOf, nextRequest, plural, requestHeading, taskOf } from "@fleet/presentation";
 import { oneLine, type Session, type SessionDetail } from "@fleet/protocol";
-import type { OpenRequest } from "@fleet/protocol/internal";
+import { type OpenRequest, TITLE_LENGTH } from "@fleet/protocol/internal";
 import type { ShownRequest } from "../on-screen.js";
+import { countSpans } from "../text/changes.js";
 import { callLine, setting, whereabouts } from "../text/history.js";
-import { bold, cut, dim, gap, type Line, rule, type Span, span, spread } from "../text/line.js";
+import { bold, cut, dim, gap, indented, type Line, rule, type Span, span, spread } from "../text/line.js";
+import { markdownLines } from "../text/markdown.js";
 import { reasonLines, requestLines } from "../text/request.js";
 import { headline } from "../text/wording.js";
 import { paragraph } from "../text/wrap.js";
@@ -63,8 +65,10 @@ export function sideDetail(props: DetailProps): DetailView {
   const turn = detail?.turns.at(-1);
   const section = (heading: Line, body: readonly Line[]): Line[] =>
     body.length > 0 ? [[], rule(width, heading), ...body] : [];
+  const task = taskOf(session);
   const top = [
     spread([bold(session.name)], [stateLabel(session, now)], width),
+    ...(task && task !== oneLine(session.prompt ?? "", TITLE_LENGTH) ? [cut([span(task)], width)] : []),
     [dim(whereabouts(session))],
     [dim(setting(detail ?? session))],
   ];
@@ -80,10 +84,20 @@ export function sideDetail(props: DetailProps): DetailView {
     ...top,
     ...section([span(needHeading, { colour: colourOf(session), bold: true })], need?.lines ?? []),
     ...section([dim("Not reporting")], session.reason === "found" ? paragraph(FOUND, width) : []),
+    ...section(
+      [dim("Asks you")],
+      session.question && session.state === "idle" ? paragraph(session.question, width) : [],
+    ),
+    ...section(
+      [dim("Changed")],
+      session.changes?.files
+        ? [[span(`  ${plural(session.changes.files, "file")}  `), ...countSpans(session.changes)]]
+        : [],
+    ),
     ...section([dim(asked)], session.prompt ? atMost(paragraph(session.prompt, width), 3) : []),
   ];
   // The calls and the last message share what is left. A finished turn is mostly about its message.
-  const message = session.lastMessage ? paragraph(session.lastMessage, width) : [];
+  const message = indented(markdownLines(session.lastMessage ?? "", width - 2), 2);
   const room = height - head.length - (message.length > 0 ? 4 : 2);
   const messageRoom = Math.min(
     message.length,
@@ -110,15 +124,15 @@ export function bottomDetail(props: DetailProps): DetailView {
   if (height <= 3) return needView(props, height);
 
   const title = spread(
-    [bold(session.name), gap(3), dim(whereabouts({ ...session, pid: null }))],
-    [stateLabel(session, now)],
+    [bold(session.name), gap(3), dim(`${session.tool}   ${whereabouts({ ...session, pid: null })}`)],
+    [...(session.changes?.files ? [...countSpans(session.changes), gap(2)] : []), stateLabel(session, now)],
     width,
   );
   const need = isNeed ? needView(props, height - 2) : undefined;
   const heading = need?.shown
     ? [[span(`${requestHeading(need.shown.request)}:`, { colour: "yellow", bold: true })]]
     : [];
-  const said = [...labelled("You asked", session.prompt), ...labelled("Last said", session.lastMessage)];
+  const said = [...labelled("You asked", session.prompt), ...labelled("Last said", gistOf(session))];
   const calls = (need ? [] : (detail?.turns.at(-1)?.calls ?? [])).slice(said.length + 1 - height);
   const middle =
     session.reason === "found" ? paragraph(FOUND, width, 0) : calls.map((call) => callLine(call, now, width));

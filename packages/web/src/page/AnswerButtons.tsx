@@ -1,6 +1,7 @@
 import type { Answer } from "@fleet/protocol";
 import type { OpenRequest } from "@fleet/protocol/internal";
 import { type ReactNode, useRef, useState } from "react";
+import { useDraft } from "./use-draft.js";
 import { useSettled } from "./use-settled.js";
 
 interface Props {
@@ -10,14 +11,16 @@ interface Props {
   /** What Allow sends. Undefined until the request has been in view from its start. */
   approval: Answer | undefined;
   canAct: boolean;
-  send(answer: Answer): void;
+  /** Resolves with whether it was sent. */
+  send(answer: Answer): Promise<boolean>;
 }
 
 export function AnswerButtons({ request, answers, approval, canAct, send }: Props): ReactNode {
   const { kind, forms, detail } = request;
-  const [note, setNote] = useState<string>();
+  const [note, setNote] = useDraft(`note.${request.id}`);
+  const [hasAsked, setAsked] = useState(note !== "");
   const buttons = useRef<HTMLFieldSetElement>(null);
-  const isWriting = note !== undefined && forms.includes("note");
+  const isWriting = hasAsked && forms.includes("note");
   const isSettled = useSettled(buttons, JSON.stringify([{ ...request, revision: null }, canAct, isWriting]));
   const [yes, no] = kind === "plan" ? ["Approve", "Send back"] : ["Allow once", "Deny"];
   const button = (label: string, onClick: () => void, className?: string, disabled = false): ReactNode => (
@@ -25,6 +28,13 @@ export function AnswerButtons({ request, answers, approval, canAct, send }: Prop
       {label}
     </button>
   );
+  function cancelNote(): void {
+    setNote("");
+    setAsked(false);
+  }
+  async function sendNote(): Promise<void> {
+    if (await send({ type: "deny", note })) setNote("");
+  }
   const isWhole = detail !== null && !detail.cut;
   const isIncomplete = answers.length === 0 || answers.some((answer) => answer.length === 0);
   return (
@@ -41,13 +51,10 @@ export function AnswerButtons({ request, answers, approval, canAct, send }: Prop
       )}
       <fieldset ref={buttons} className="buttons" disabled={!canAct || !isSettled}>
         {isWriting
-          ? [
-              button("Cancel", () => setNote(undefined)),
-              button(`${no} with this note`, () => send({ type: "deny", note }), "refuse", note.trim() === ""),
-            ]
+          ? [button("Cancel", cancelNote), button(`${no} with this note`, sendNote, "refuse", note.trim() === "")]
           : [
               forms.includes("deny") && button(no, () => send({ type: "deny" }), "refuse"),
-              forms.includes("note") && button("Note…", () => setNote("")),
+              forms.includes("note") && button("Note…", () => setAsked(true)),
               forms.includes("allow") && isWhole && button(yes, () => approval && send(approval), "primary", !approval),
               forms.includes("choose") &&
                 button("Answer", () => send({ type: "choose", answers }), "primary", isIncomplete),

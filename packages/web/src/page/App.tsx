@@ -1,8 +1,9 @@
 import { groupOf } from "@fleet/protocol";
-import { type ReactNode, useEffect, useLayoutEffect } from "react";
+import { type ReactNode, useEffect } from "react";
+import { ChangesView } from "./ChangesView.js";
 import { feed } from "./feed.js";
 import { Header } from "./Header.js";
-import { openSession } from "./route.js";
+import { route } from "./route.js";
 import { SessionList } from "./SessionList.js";
 import { SessionView } from "./SessionView.js";
 import { deviceToken } from "./token.js";
@@ -20,14 +21,13 @@ function Locked(): ReactNode {
 
 function Screen(): ReactNode {
   const { link, sessions } = feed.use();
-  const id = openSession.use();
-  // Each screen starts at its top.
-  useLayoutEffect(() => void scrollTo(0, 0), [id]);
+  const { session: id, showsChanges } = route.use();
   if (link === "locked") return <Locked />;
   if (!sessions) return null;
   if (id === null) return <SessionList sessions={[...sessions.values()]} />;
   const session = sessions.get(id);
-  return session ? <SessionView key={id} session={session} /> : <p className="empty">That session has gone.</p>;
+  if (!session) return <p className="empty">That session has gone.</p>;
+  return showsChanges ? <ChangesView key={id} session={session} /> : <SessionView key={id} session={session} />;
 }
 
 export function App(): ReactNode {

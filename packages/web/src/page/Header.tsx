@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { api } from "./api.js";
 import { clock, feed } from "./feed.js";
 import { notice, useAction } from "./notice.js";
-import { LIST_LINK, openSession } from "./route.js";
+import { LIST_LINK, linkTo, route } from "./route.js";
 
 function AwaySwitch(): ReactNode {
   const { link, isAway } = feed.use();
@@ -52,17 +52,19 @@ function Notice(): ReactNode {
 
 export function Header({ needs }: { needs: number }): ReactNode {
   const { sessions } = feed.use();
-  const isInSession = openSession.use() !== null && sessions !== undefined;
+  const { session, showsChanges } = route.use();
+  const name = sessions?.get(session ?? "")?.name;
   return (
     <header className="top">
       <div className="bar">
-        {isInSession ? (
-          <a href={LIST_LINK} className="back">
-            Sessions {needs > 0 && <span className="badge">{needs}</span>}
+        {session !== null && sessions ? (
+          <a href={showsChanges ? linkTo(session) : LIST_LINK} className="back">
+            {showsChanges ? "Conversation" : "Sessions"} {needs > 0 && <span className="badge">{needs}</span>}
           </a>
         ) : (
           <h1>fleet</h1>
         )}
+        {name && <small className="title">{printable(name)}</small>}
         {sessions && <AwaySwitch />}
         <Notice />
       </div>

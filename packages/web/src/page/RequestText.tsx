@@ -1,5 +1,6 @@
 import {
   CUT_SHORT,
+  type DiffRow,
   diffRows,
   fileFacts,
   filesOf,
@@ -27,8 +28,7 @@ export function Exact({ text }: { text: string }): ReactNode {
     .map((part, index) => (index % 2 ? <mark key={index}>{part}</mark> : part));
 }
 
-function Diff({ file }: { file: FileEffect }): ReactNode {
-  const rows = diffRows(file);
+export function Diff({ rows }: { rows: DiffRow[] }): ReactNode {
   if (rows.length === 0) return null;
   return (
     <pre className="diff">
@@ -77,7 +77,7 @@ function File({ file, project }: { file: FileEffect; project: string | null }): 
         {file.moveTo && <Place lead="and moves it to" place={file.moveTo} project={project} />}
         <small>{fileFacts(file)}</small>
       </p>
-      <Diff file={file} />
+      <Diff rows={diffRows(file)} />
     </>
   );
 }

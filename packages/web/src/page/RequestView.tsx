@@ -34,7 +34,7 @@ export function RequestView({ session, request, isOpened = false }: Props): Reac
   const questions = detail?.questions ?? [];
   const choiceAt = (index: number): Choice => choices[index] ?? NO_CHOICE;
   // No success notice is needed, since the request's own heading says that the answer was sent.
-  const send = (answer: Answer): unknown => act(() => api.answer(session.id, id, answer));
+  const send = (answer: Answer): Promise<boolean> => act(() => api.answer(session.id, id, answer));
   const canChoose = !sent && forms.includes("choose");
   return (
     <section ref={section} className={sent ? "request sent" : "request"}>

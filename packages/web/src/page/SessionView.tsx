@@ -1,20 +1,23 @@
-import { takesReply } from "@fleet/presentation";
+import { plural, takesReply } from "@fleet/presentation";
 import { printable, type Session } from "@fleet/protocol";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { api } from "./api.js";
+import { Chat } from "./Chat.js";
 import { useInReach } from "./feed.js";
 import { useAction } from "./notice.js";
 import { RequestView } from "./RequestView.js";
-import { colourClass, Summary } from "./Summary.js";
-import { Turns } from "./Turns.js";
+import { linkTo } from "./route.js";
+import { Counts, colourClass, Headline, Summary } from "./Summary.js";
+import { useConversation } from "./use-conversation.js";
 import { openRequests, useDetail } from "./use-detail.js";
+import { useDraft } from "./use-draft.js";
+import { useFollow } from "./use-follow.js";
 
-/** It stays mounted while no reply is possible, so that a draft is not lost meanwhile. */
 function Actions({ session }: { session: Session }): ReactNode {
   const { id, name, seen, state } = session;
   const isInReach = useInReach(session);
   const { isBusy, act } = useAction();
-  const [draft, setDraft] = useState("");
+  const [draft, setDraft] = useDraft(`reply.${id}`);
   const [canReply, canMark] = [takesReply(session), !seen && state !== "offline"];
   async function reply(): Promise<void> {
     if (await act(() => api.reply(id, draft), `${name} has started on it.`)) setDraft("");
@@ -48,28 +51,51 @@ function Actions({ session }: { session: Session }): ReactNode {
 
 export function SessionView({ session }: { session: Session }): ReactNode {
   const detail = useDetail(session);
-  const { cwd, model, profile, link, host, state, lastMessage } = session;
+  const conversation = useConversation(session);
+  const { id, cwd, model, profile, link, host, state, seen, changes } = session;
   const requests = openRequests(session, detail);
-  const lastWords = state === "idle" ? lastMessage : null;
+  const { items, revision } = conversation.feed;
   const facts = [
     cwd,
     model,
     profile && `profile ${profile}`,
     detail?.permissionMode && `mode ${detail.permissionMode}`,
   ];
+  const below = [
+    state,
+    seen,
+    takesReply(session),
+    changes?.files,
+    ...requests.map((request) => `${request.id} ${request.sent}`),
+  ].join();
+  useFollow(items, revision !== undefined || conversation.problem !== undefined, below);
   return (
     <>
-      <article className={`card whole ${colourClass(session)}`}>
-        <Summary session={session} hasHeadline={requests.length === 0 && !lastWords} />
+      <div className={`card whole ${colourClass(session)}`}>
+        <Summary session={session} hasHeadline={false} />
         <p className="facts">{printable(facts.filter(Boolean).join(" · "))}</p>
-        {link === "down" && <p className="facts doubt">{host} is out of reach. This is the last that was known.</p>}
-        {lastWords && <p className="prose last-words">{printable(lastWords)}</p>}
+      </div>
+      <Chat session={session} conversation={conversation} />
+      <div className={`card whole ${colourClass(session)}`}>
+        {link === "down" && <p className="status doubt">{host} is out of reach. This is the last that was known.</p>}
+        {requests.length === 0 && state !== "idle" && (
+          <p className="status">
+            <Headline session={session} />
+          </p>
+        )}
         {requests.map((request) => (
           <RequestView key={request.id} session={session} request={request} isOpened />
         ))}
+        <a className="status onward" href={linkTo(id, "changes")}>
+          Changes{" "}
+          {changes && (
+            <small>
+              {plural(changes.files, "file")} <Counts {...changes} />
+            </small>
+          )}
+        </a>
         <Actions session={session} />
-      </article>
-      {detail && <Turns turns={detail.turns} shownAbove={lastWords} />}
+      </div>
     </>
   );
 }

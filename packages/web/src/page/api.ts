@@ -1,4 +1,4 @@
-import type { Answer, SessionDetail } from "@fleet/protocol";
+import type { Answer, Changes, Conversation, ConversationQuery, SessionDetail } from "@fleet/protocol";
 import { deviceToken } from "./token.js";
 
 /** A little over the server's own deadline for acting. */
@@ -34,9 +34,20 @@ const sessionPath = (id: string): string => `sessions/${encodeURIComponent(id)}`
 export const api = {
   stream: (signal: AbortSignal) => call("GET", "stream", undefined, signal),
   show: async (session: string): Promise<SessionDetail> => (await call("GET", sessionPath(session))).json(),
+  async conversation(session: string, query: ConversationQuery): Promise<Conversation> {
+    const given = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
+    return (await call("GET", `${sessionPath(session)}/conversation?${new URLSearchParams(given)}`)).json();
+  },
+  changes: async (session: string, paths: string[] = []): Promise<Changes> =>
+    (
+      await call("GET", `${sessionPath(session)}/changes?${new URLSearchParams(paths.map((path) => ["path", path]))}`)
+    ).json(),
   answer: (session: string, request: string, answer: Answer) =>
     call("POST", `${sessionPath(session)}/requests/${encodeURIComponent(request)}`, answer),
   reply: (session: string, text: string) => call("POST", `${sessionPath(session)}/reply`, { text }),
   markSeen: (session: string) => call("POST", `${sessionPath(session)}/seen`),
   setAway: (on: boolean) => call("PUT", "away", { on }),
 };
+
+export const whyUnread = (error: unknown): string =>
+  error instanceof Refusal ? error.message : "fleet didn't respond.";

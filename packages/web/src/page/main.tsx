@@ -4,6 +4,7 @@ import { startFeed } from "./feed.js";
 import "./styles/base.css";
 import "./styles/sessions.css";
 import "./styles/request.css";
+import "./styles/chat.css";
 
 startFeed();
 const root = document.getElementById("page");

@@ -1,12 +1,26 @@
 import { createStore } from "./store.js";
 
-const sessionInAddress = (): string | null => new URLSearchParams(location.hash.slice(1)).get("session");
+/** Which screen is open. It is in the address, so that the phone's own Back works. */
+interface Route {
+  session: string | null;
+  showsChanges: boolean;
+}
 
-/** The id of the session that is open. It is in the address, so that the phone's own Back works. */
-export const openSession = createStore(sessionInAddress());
+function routeInAddress(): Route {
+  const parameters = new URLSearchParams(location.hash.slice(1));
+  return { session: parameters.get("session"), showsChanges: parameters.get("view") === "changes" };
+}
+
+export const route = createStore(routeInAddress());
+
 // Otherwise Back would restore a scroll position at which other requests may be by now.
 history.scrollRestoration = "manual";
-addEventListener("hashchange", () => openSession.set(sessionInAddress()));
+addEventListener("hashchange", () => {
+  // Each screen starts at its top.
+  scrollTo(0, 0);
+  route.set(routeInAddress());
+});
 
-export const linkTo = (session: string): string => `#${new URLSearchParams({ session })}`;
+export const linkTo = (session: string, view?: "changes"): string =>
+  `#${new URLSearchParams({ session, ...(view && { view }) })}`;
 export const LIST_LINK = "#/";

@@ -1,5 +1,5 @@
 import { countSkipped } from "@fleet/journal";
-import { Answer, FleetError, type WebFile } from "@fleet/protocol";
+import { Answer, ConversationQuery, FleetError, PatchChoice, type WebFile } from "@fleet/protocol";
 import { HostName, messageOf } from "@fleet/protocol/internal";
 import type { FleetPaths } from "@fleet/system";
 import { type Context, Hono } from "hono";
@@ -13,11 +13,18 @@ import { streamSessions } from "./stream.js";
 export type Settings = WebFile & { token: string; ingestSecret: string };
 
 const ACT_DEADLINE_MS = 20_000;
+const READ_DEADLINE_MS = 60_000;
 const whole = z
   .string()
   .regex(/^\d{1,15}$/, "expected a whole number")
   .transform(Number);
 const Poll = z.object({ since: whole.optional(), wait: whole.pipe(z.number().max(60)).default(25) });
+const count = whole.pipe(z.number().positive("expected a number above 0")).optional();
+const ConversationParameters = ConversationQuery.extend({
+  turns: count,
+  limit: count,
+  onlyAnswers: z.stringbool().optional(),
+});
 const Ingest = z.object({
   tool: z.string().regex(/^[a-z][a-z0-9-]{0,31}$/),
   event: z.string().max(64).optional(),
@@ -69,6 +76,14 @@ export function createApi(paths: FleetPaths, hub: Hub, { token, ingestSecret }: 
     return c.json(sessions.filter(({ state }) => state !== "offline" || c.req.query("all") !== undefined));
   });
   api.get("/sessions/:session", async (c) => c.json(await hub.observer.call("show", c.req.param())));
+  api.get("/sessions/:session/conversation", async (c) => {
+    const query = parsed(ConversationParameters, c.req.query());
+    return c.json(await hub.observer.call("conversation", { ...query, ...c.req.param() }, READ_DEADLINE_MS));
+  });
+  api.get("/sessions/:session/changes", async (c) => {
+    const patches = parsed(PatchChoice.optional(), c.req.query("patches") ?? c.req.queries("path"));
+    return c.json(await hub.observer.call("changes", { ...c.req.param(), patches }, READ_DEADLINE_MS));
+  });
   api.get("/stream", (c) => streamSSE(c, (stream) => streamSessions(hub, stream)));
   api.get("/agent/events", async (c) => {
     const { since, wait } = parsed(Poll, c.req.query());
@@ -87,6 +102,10 @@ export function createApi(paths: FleetPaths, hub: Hub, { token, ingestSecret }: 
     return hub.observer.call("send", { ...c.req.param(), text, from: "web" }, ACT_DEADLINE_MS).then(done(c));
   });
   api.post("/sessions/:session/seen", (c) => hub.observer.call("mark", { ...c.req.param(), as: "Seen" }).then(done(c)));
+  api.put("/sessions/:session/title", async (c) => {
+    const { title } = await jsonBody(c, z.object({ title: z.string() }));
+    return hub.observer.call("rename", { ...c.req.param(), title }).then(done(c));
+  });
   api.put("/away", async (c) =>
     hub.observer.call("away", await jsonBody(c, z.object({ on: z.boolean() }))).then(done(c)),
   );

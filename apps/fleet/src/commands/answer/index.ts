@@ -1,6 +1,6 @@
 import type { Argv } from "yargs";
 import type { Command } from "../../shared/command.js";
-import { SELECTOR_HELP } from "../../shared/options.js";
+import { withSelector } from "../../shared/options.js";
 
 const load = () => import("./run.js");
 const withRequest = (command: Argv) =>
@@ -59,9 +59,6 @@ export const send: Command = (parser) =>
   parser.command(
     "send <session> <text>",
     "Send a prompt to an idle session in tmux",
-    (command) =>
-      command
-        .positional("session", { type: "string", demandOption: true, describe: SELECTOR_HELP })
-        .positional("text", { type: "string", demandOption: true }),
+    (command) => withSelector(command).positional("text", { type: "string", demandOption: true }),
     async ({ session, text }) => (await load()).sendReply(session, text),
   );

@@ -1,3 +1,4 @@
+import { nameWithTicket } from "@fleet/presentation";
 import { type Group, groupOf, oneLine, type Session } from "@fleet/protocol";
 import { printJson } from "../../shared/output.js";
 
@@ -10,6 +11,9 @@ type Summary = Record<Exclude<Group, "offline">, number> & {
 };
 
 const NAME_LENGTH = 24;
+
+const shortened = (name: string): string =>
+  oneLine((name.length > NAME_LENGTH && nameWithTicket(name, NAME_LENGTH)) || name, NAME_LENGTH);
 
 /** The sessions are in the list's order. */
 function summarize(sessions: readonly Session[]): Summary {
@@ -24,7 +28,7 @@ function summarize(sessions: readonly Session[]): Summary {
 }
 
 function asText({ needs, done, working, idle, found, next }: Summary): string {
-  const who = next && `${oneLine(next.name, NAME_LENGTH)}${needs > 1 ? ", …" : ""}`;
+  const who = next && `${shortened(next.name)}${needs > 1 ? ", …" : ""}`;
   const counts = Object.entries({ done, working, idle, found }).map(([word, count]) => count > 0 && `${count} ${word}`);
   const parts = [who !== null && `${needs} ${needs === 1 ? "needs" : "need"} you (${who})`, ...counts];
   return parts.filter(Boolean).join(" · ") || "no sessions";
@@ -32,7 +36,7 @@ function asText({ needs, done, working, idle, found, next }: Summary): string {
 
 function asTmux({ needs, done, working, idle, found, next }: Summary): string {
   // tmux expands a command's output, and there `#` starts a format or a style.
-  const name = oneLine(next?.name ?? "", NAME_LENGTH).replaceAll("#", "##");
+  const name = shortened(next?.name ?? "").replaceAll("#", "##");
   const parts = [
     needs > 0 && `#[fg=black,bg=yellow,bold] ! ${needs} ${name} #[default]`,
     done > 0 && `#[bold]✓ ${done}#[default]`,

@@ -1,14 +1,13 @@
 import { STATES } from "@fleet/protocol";
 import type { Command } from "../../shared/command.js";
-import { durationOption, SELECTOR_HELP } from "../../shared/options.js";
+import { durationOption, withSelector } from "../../shared/options.js";
 
 export const wait: Command = (parser) =>
   parser.command(
     "wait <session>",
     "Wait until a session is in one of some states, and print which",
     (command) =>
-      command
-        .positional("session", { type: "string", demandOption: true, describe: SELECTOR_HELP })
+      withSelector(command)
         .option("for", {
           type: "string",
           array: true,

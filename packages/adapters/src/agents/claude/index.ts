@@ -1,4 +1,5 @@
 import type { Adapter } from "../../adapter.js";
+import { conversation } from "./conversation.js";
 import { applyEdit } from "./edits.js";
 import { hook } from "./hook-answers.js";
 import { folder, hooks } from "./hooks.js";
@@ -27,6 +28,7 @@ const adapter: Adapter = {
   processRole,
   answers: { hook, reply },
   launch,
+  conversation,
   evidence: { status, transcript },
 };
 

@@ -41,9 +41,16 @@ const Foreign = z.union([
 
 export const recognizes = ({ payload }: HookInput): boolean => !Foreign.safeParse(payload).success;
 
-/** Claude prompts itself when background work ends. */
-export const userWords = (prompt: string | null): string | null =>
-  prompt?.startsWith("<task-notification>") ? null : prompt;
+const PASTE_WRAPPER = /<pasted_content(?: [^<>]*)?>\n?|\n?<\/pasted_content(?: [^<>]*)?>/g;
+/** What an editor or Claude itself puts before a prompt. */
+const ADDED_CONTEXT = /^(?:\s*<(ide_opened_file|ide_selection|system-reminder)>.*?<\/\1>)+/s;
+
+/** A prompt as the user gave it. Null for the one that Claude gives itself when background work ends. */
+export function userWords(prompt: string | null): string | null {
+  const words = prompt?.replace(ADDED_CONTEXT, "").replace(PASTE_WRAPPER, "");
+  if (words === undefined || words.startsWith("<task-notification>")) return null;
+  return words === prompt ? words : words.trim() || null;
+}
 
 /** Drops the "API Error" prefix, because a row has little room and already shows that the turn failed. */
 export const errorWords = (message: string | null): string | undefined =>

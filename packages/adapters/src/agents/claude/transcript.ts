@@ -1,79 +1,46 @@
 import type { EventInput } from "@fleet/protocol";
-import * as z from "zod";
+import type { TranscriptPart } from "../../conversation.js";
 import type { TranscriptSource } from "../../evidence.js";
-import { failureReason, isoTime, lenient, text } from "../../helpers/index.js";
-import { errorWords, userWords } from "./normalize.js";
+import { failureReason } from "../../helpers/index.js";
 import { requestKind } from "./tools.js";
+import { partsOf, Row } from "./transcript-rows.js";
 
-const Block = z.object({
-  type: z.string(),
-  text,
-  id: text,
-  name: text,
-  input: lenient(z.record(z.string(), z.unknown())),
-  tool_use_id: text,
-  is_error: lenient(z.boolean()),
-});
-type Block = z.infer<typeof Block>;
-
-const Content = z.union([
-  z.array(Block),
-  z.string().transform((words) => [Block.parse({ type: "text", text: words })]),
-]);
-
-const Line = z.object({
-  type: z.enum(["user", "assistant", "system"]),
-  timestamp: isoTime,
-  subtype: text,
-  promptId: text,
-  isMeta: lenient(z.boolean()),
-  isSidechain: lenient(z.boolean()),
-  isCompactSummary: lenient(z.boolean()),
-  isApiErrorMessage: lenient(z.boolean()),
-  error: text,
-  pendingBackgroundAgentCount: lenient(z.number()),
-  message: lenient(z.object({ model: text, content: Content })),
-});
-type Line = z.infer<typeof Line>;
-
-/** What a slash command or a `!` command leaves in the conversation. */
-const LOCAL_COMMAND = /^<(local-)?(command|bash)-/;
-
-function fromUser(block: Block, line: Line): EventInput[] {
-  if (block.type === "tool_result")
-    return [{ event: "PostToolUse", tool_use_id: block.tool_use_id, failed: block.is_error }];
-  if (!block.text || LOCAL_COMMAND.test(block.text)) return [];
-  if (block.text.startsWith("[Request interrupted by user")) return [{ event: "Interrupt" }];
-  return [{ event: "UserPromptSubmit", prompt: userWords(block.text), turn_id: line.promptId }];
-}
-
-function fromModel(block: Block, line: Line): EventInput[] {
-  if (line.isApiErrorMessage)
-    return [{ event: "StopFailure", reason: failureReason(line.error ?? ""), message: errorWords(block.text) }];
-  const model = line.message?.model;
-  if (model === "<synthetic>") return [];
-  if (block.type === "text") return [{ event: "SessionInfo", last_assistant_message: block.text, model }];
-  if (block.type !== "tool_use") return [];
-  const call = { tool_name: block.name, tool_input: block.input, tool_use_id: block.id };
-  const kind = requestKind(block.name);
-  return [{ event: "PreToolUse", ...call, model, request_kind: kind === "permission" ? null : kind }];
-}
-
-function eventsOf(line: Line): EventInput[] {
-  if (line.isMeta || line.isSidechain || line.isCompactSummary) return [];
-  if (line.type !== "system") {
-    return line.message?.content.flatMap((block) => (line.type === "user" ? fromUser : fromModel)(block, line)) ?? [];
+function eventsOf(part: TranscriptPart, row: Row): EventInput[] {
+  const model = row.message?.model;
+  switch (part.type) {
+    case "prompt":
+      return [{ event: "UserPromptSubmit", prompt: part.text || null, turn_id: row.promptId }];
+    case "answer":
+      return [{ event: "SessionInfo", last_assistant_message: part.text, model }];
+    case "call": {
+      const kind = requestKind(part.name);
+      const call = { tool_name: part.name, tool_input: part.input as EventInput["tool_input"], tool_use_id: part.id };
+      return [{ event: "PreToolUse", ...call, model, request_kind: kind === "permission" ? null : kind }];
+    }
+    case "result":
+      return [{ event: "PostToolUse", tool_use_id: part.id, failed: part.failed || null }];
+    case "interruption":
+      return [{ event: "Interrupt" }];
+    case "error":
+      return [{ event: "StopFailure", reason: failureReason(row.error ?? ""), message: part.text }];
+    default:
+      return [];
   }
-  if (line.subtype !== "turn_duration") return [];
+}
+
+function turnEnd({ pendingBackgroundAgentCount, timestamp }: Row): EventInput {
   // This file counts the background subagents without naming them.
-  const count = Math.min(line.pendingBackgroundAgentCount ?? 0, 100);
-  return [{ event: "Stop", subagents: Array.from({ length: count }, (_, index) => `${line.timestamp}-${index}`) }];
+  const count = Math.min(pendingBackgroundAgentCount ?? 0, 100);
+  return { event: "Stop", subagents: Array.from({ length: count }, (_, index) => `${timestamp}-${index}`) };
 }
 
 export const transcript: TranscriptSource = {
   onlyWithoutHooks: true,
   read(value) {
-    const line = Line.safeParse(value).data;
-    return line ? eventsOf(line).map((event) => ({ ...event, timestamp: line.timestamp })) : [];
+    const row = Row.safeParse(value).data;
+    if (!row || row.isSidechain) return [];
+    const events =
+      row.subtype === "turn_duration" ? [turnEnd(row)] : partsOf(row).flatMap((part) => eventsOf(part, row));
+    return events.map((event) => ({ ...event, timestamp: row.timestamp }));
   },
 };

@@ -1,5 +1,6 @@
 import type { Adapter } from "../../adapter.js";
 import { applyPatchSection } from "../../helpers/index.js";
+import { conversation } from "./conversation.js";
 import { hook } from "./hook-answers.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
@@ -26,6 +27,7 @@ const adapter: Adapter = {
   processRole,
   answers: { hook, keys, reply },
   launch,
+  conversation,
   evidence: { status, transcript, pane, spawnsCommands: true },
 };
 

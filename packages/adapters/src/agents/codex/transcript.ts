@@ -1,21 +1,9 @@
 import type { EventInput } from "@fleet/protocol";
-import * as z from "zod";
 import type { TranscriptSource } from "../../evidence.js";
-import { failureReason, headline, isoTime, lenient, text } from "../../helpers/index.js";
+import { failureReason, headline } from "../../helpers/index.js";
+import { Row } from "./transcript-rows.js";
 
-const Line = z.object({
-  type: z.literal("event_msg"),
-  timestamp: isoTime,
-  payload: z.object({
-    type: z.string(),
-    turn_id: text,
-    last_agent_message: text,
-    error: lenient(z.object({ message: z.string(), codex_error_info: z.unknown().optional() })),
-    item: lenient(z.object({ type: z.string(), text })),
-  }),
-});
-
-function eventOf({ type, error, item, last_agent_message }: z.infer<typeof Line>["payload"]): EventInput | undefined {
+function eventOf({ type, error, item, last_agent_message }: Row["payload"]): EventInput | undefined {
   if (type === "turn_aborted") return { event: "Interrupt" };
   if (type === "task_complete" && !error) return { event: "Stop", last_assistant_message: last_agent_message };
   if (type === "task_complete" && error) {
@@ -31,8 +19,8 @@ function eventOf({ type, error, item, last_agent_message }: z.infer<typeof Line>
 
 export const transcript: TranscriptSource = {
   read(value) {
-    const line = Line.safeParse(value).data;
-    const event = line && eventOf(line.payload);
+    const line = Row.safeParse(value).data;
+    const event = line?.type === "event_msg" && eventOf(line.payload);
     return line && event ? [{ ...event, turn_id: line.payload.turn_id, timestamp: line.timestamp }] : [];
   },
 };

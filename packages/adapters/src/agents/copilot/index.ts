@@ -1,6 +1,7 @@
 import type { Adapter } from "../../adapter.js";
 import { applyReplacementOrPatch } from "../../helpers/index.js";
 import { recognizes } from "./borrowed.js";
+import { conversation } from "./conversation.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
 import { normalize } from "./normalize.js";
@@ -27,6 +28,7 @@ const adapter: Adapter = {
   // No hook answers: Copilot's hook also fires for calls that need no approval, and its allow overrides deny rules.
   answers: { keys, reply },
   launch,
+  conversation,
   evidence: { status, transcript },
 };
 

@@ -35,12 +35,12 @@ const Payload = z.object({
 });
 type Payload = z.infer<typeof Payload>;
 
-function transcriptPath(place: Place, sessionId: string): string | null {
+export function transcriptPath(place: Place, sessionId: string): string | null {
   return /^[\w-]+$/.test(sessionId) ? join(folder(place), "session-state", sessionId, "events.jsonl") : null;
 }
 
 /** Copilot prompts itself when background work ends, and wraps a prompt in plan mode in instructions. */
-function userWords(prompt: string | null): string | null {
+export function userWords(prompt: string | null): string | null {
   if (prompt?.startsWith("<system_notification>")) return null;
   return (prompt?.startsWith("[[PLAN]]") && /\nMy request: (.+)/s.exec(prompt)?.[1]) || prompt;
 }

@@ -1,24 +1,9 @@
 import type { EventInput } from "@fleet/protocol";
-import * as z from "zod";
 import type { TranscriptSource } from "../../evidence.js";
-import { failureReason, isoTime, lenient, text } from "../../helpers/index.js";
+import { failureReason } from "../../helpers/index.js";
+import { Row } from "./transcript-rows.js";
 
-const Line = z.object({
-  type: z.string(),
-  timestamp: isoTime,
-  agentId: text,
-  data: z.object({
-    content: text,
-    model: text,
-    message: text,
-    errorType: text,
-    statusCode: lenient(z.number()),
-    result: lenient(z.object({ kind: z.string() })),
-    promptCacheBreakState: lenient(z.array(z.object({ pendingRewriteSources: z.array(z.string()) }))),
-  }),
-});
-
-function eventOf({ type, data }: z.infer<typeof Line>): EventInput | undefined {
+function eventOf({ type, data }: Row): EventInput | undefined {
   switch (type) {
     case "user.message":
       // It marks where a turn begins; the hook has the prompt.
@@ -31,7 +16,7 @@ function eventOf({ type, data }: z.infer<typeof Line>): EventInput | undefined {
       return {
         event: "RequestResolved",
         request_kind: "permission",
-        failed: !data.result?.kind.startsWith("approved"),
+        failed: !data.result?.kind?.startsWith("approved"),
       };
     case "abort":
       return { event: "Interrupt" };
@@ -55,7 +40,7 @@ function eventOf({ type, data }: z.infer<typeof Line>): EventInput | undefined {
 export const transcript: TranscriptSource = {
   lastMessageLag: 500,
   read(value) {
-    const line = Line.safeParse(value).data;
+    const line = Row.safeParse(value).data;
     const event = line && eventOf(line);
     return line && event ? [{ ...event, agent_id: line.agentId, timestamp: line.timestamp }] : [];
   },

@@ -1,5 +1,6 @@
 import type { Adapter } from "../../adapter.js";
 import { applyReplacement } from "../../helpers/index.js";
+import { conversation } from "./conversation.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
 import { normalize } from "./normalize.js";
@@ -23,6 +24,7 @@ const adapter: Adapter = {
   processRole,
   relaunchVariable: "GEMINI_CLI_NO_RELAUNCH",
   launch,
+  conversation,
   evidence: { transcript, pane, spawnsCommands: true },
 };
 

@@ -1,21 +1,11 @@
 import type { EventInput } from "@fleet/protocol";
-import * as z from "zod";
 import type { TranscriptSource } from "../../evidence.js";
-import { failureReason, isoTime, lenient, text } from "../../helpers/index.js";
-
-const Message = z.object({
-  type: z.string(),
-  timestamp: isoTime,
-  content: text,
-  model: text,
-  toolCalls: lenient(z.array(z.object({ status: z.string(), timestamp: isoTime }))),
-});
-
-const FINAL_STATUSES = ["success", "error", "cancelled"];
+import { failureReason } from "../../helpers/index.js";
+import { earlyEnd, hasEnded, Message } from "./transcript-rows.js";
 
 /** Gemini CLI writes a message again as its calls end. No hook reports a call that was refused while others ran. */
-function settled(calls: z.infer<typeof Message>["toolCalls"]): EventInput[] {
-  if (!calls?.length || !calls.every(({ status }) => FINAL_STATUSES.includes(status))) return [];
+function settled(calls: Message["toolCalls"]): EventInput[] {
+  if (!calls?.length || !calls.every(hasEnded)) return [];
   return [{ event: "ToolsSettled", timestamp: Math.max(...calls.map((call) => call.timestamp)) }];
 }
 
@@ -27,9 +17,8 @@ export const transcript: TranscriptSource = {
     const { type, timestamp, content, model } = message;
     if (type === "user") return [{ event: "SessionInfo", timestamp }];
     if (type === "gemini") return [{ event: "SessionInfo", timestamp, model }, ...settled(message.toolCalls)];
-    if (type === "info" && content === "Request cancelled.") return [{ event: "Interrupt", timestamp }];
-    // Other errors, such as a slash command's, end no turn.
-    if (type !== "error" || !content?.startsWith("[API Error")) return [];
-    return [{ event: "StopFailure", timestamp, reason: failureReason(content), message: content }];
+    const end = earlyEnd(message);
+    if (end === "interruption") return [{ event: "Interrupt", timestamp }];
+    return end ? [{ event: "StopFailure", timestamp, reason: failureReason(content ?? ""), message: content }] : [];
   },
 };

@@ -1,5 +1,6 @@
 import type { Adapter } from "../../adapter.js";
 import { applyReplacement } from "../../helpers/index.js";
+import { conversation } from "./conversation.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
 import { normalize, recognizes } from "./normalize.js";
@@ -24,6 +25,7 @@ const adapter: Adapter = {
   applyEdit: applyReplacement,
   processRole,
   launch,
+  conversation,
   evidence: { transcript, sharedLog },
 };
 

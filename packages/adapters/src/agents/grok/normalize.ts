@@ -40,6 +40,10 @@ const GIVING_UP = new Map([
   ["no_progress", "Stopped for lack of progress"],
 ]);
 
+/** Grok prompts itself when background work ends. */
+export const userWords = (prompt: string | null): string | null =>
+  prompt?.startsWith("<system-reminder>") ? null : prompt;
+
 function notification({ notificationType: notification_type, message, transcriptPath }: Payload): EventInput {
   if (notification_type !== "permission_prompt") return { event: "Notification", notification_type, message };
   // Grok's notification names neither the call nor the subagent that asks. The reducer assumes the latest call.
@@ -61,8 +65,7 @@ function eventsOf(name: string | undefined, payload: Payload): EventInput[] {
     case "SessionStart":
       return [{ event: name, reason: payload.source, concurrent: true }];
     case "UserPromptSubmit":
-      // Grok prompts itself when background work ends.
-      return [{ event: name, prompt: prompt?.startsWith("<system-reminder>") ? null : prompt, replaces: false }];
+      return [{ event: name, prompt: userWords(prompt), replaces: false }];
     case "PreToolUse": {
       const start = { event: name, ...call };
       if (call.tool_name === QUESTION_TOOL) return [start, { event: "Request", ...call, request_kind: "question" }];

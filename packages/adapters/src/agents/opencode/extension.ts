@@ -10,12 +10,14 @@ export const Fleet = async ({ client, directory }) => {
   const parents = new Map();
   const turns = new Map();
   const requests = new Map();
+  const titles = new Map();
   const rootOf = (id) => (parents.has(id) ? rootOf(parents.get(id)) : id);
-  const about = (id) => ({ session_id: rootOf(id), subagent: parents.has(id) ? id : undefined, cwd: directory });
+  const about = (id) => ({ session_id: rootOf(id), subagent: parents.has(id) ? id : undefined, cwd: directory, title: titles.get(id) });
   const turnOf = (id) => turns.get(id) ?? turns.set(id, { calls: new Map() }).get(id);
 
-  function noteParent({ info }) {
+  function noteSession({ info }) {
     if (info.parentID) parents.set(info.id, info.parentID);
+    else titles.set(info.id, info.title);
   }
   function endTurn({ sessionID }) {
     const turn = turns.get(sessionID);
@@ -28,8 +30,8 @@ export const Fleet = async ({ client, directory }) => {
   }
 
   const bus = {
-    "session.created": noteParent,
-    "session.updated": noteParent,
+    "session.created": noteSession,
+    "session.updated": noteSession,
     "session.idle": endTurn,
     "session.error"({ sessionID, error: { name, data } }) {
       const turn = turns.get(sessionID);

@@ -1,5 +1,6 @@
 import type { Adapter } from "../../adapter.js";
 import { applyReplacementOrPatch } from "../../helpers/index.js";
+import { conversation } from "./conversation.js";
 import { folder, hooks } from "./extension.js";
 import { hook } from "./hook-answers.js";
 import { launch } from "./launch.js";
@@ -13,7 +14,7 @@ const adapter: Adapter = {
   name: "opencode",
   label: "OpenCode",
   program: "opencode",
-  variables: ["XDG_CONFIG_HOME"],
+  variables: ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "OPENCODE_DB"],
   folder,
   hooks,
   normalize,
@@ -22,6 +23,7 @@ const adapter: Adapter = {
   applyEdit: applyReplacementOrPatch,
   processRole,
   launch,
+  conversation,
   evidence: { pane },
   answers: { hook },
 };

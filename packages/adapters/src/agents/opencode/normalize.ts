@@ -12,6 +12,7 @@ const Payload = z.object({
   timestamp: lenient(z.number()),
   cwd: text,
   model: text,
+  title: text,
   prompt: text,
   /** Another session of this process is in mid-turn. */
   othersWork: flag,
@@ -71,5 +72,15 @@ export function normalize(input: HookInput): EventInput[] | undefined {
   const payload = Payload.safeParse(input.payload).data;
   if (!payload) return undefined;
   const { session_id, subagent: agent_id, timestamp, cwd, model } = payload;
-  return eventsOf(input.event, payload).map((event) => ({ session_id, agent_id, timestamp, cwd, model, ...event }));
+  // Until the model has named a session, its title is only its time.
+  const agent_title = payload.title?.startsWith("New session - ") ? undefined : (payload.title ?? undefined);
+  return eventsOf(input.event, payload).map((event) => ({
+    session_id,
+    agent_id,
+    timestamp,
+    cwd,
+    model,
+    agent_title,
+    ...event,
+  }));
 }

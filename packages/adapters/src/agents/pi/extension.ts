@@ -13,8 +13,9 @@ export default quietly((pi) => {
   const on = (name, handler) => pi.on(name, quietly(handler));
   const forward = (name, pick) =>
     on(name, (event, ctx) => {
-      const session_id = ctx.sessionManager.getSessionId();
-      report(name, { session_id, cwd: ctx.cwd, model: ctx.model?.id, mode: ctx.mode, ...pick(event, ctx) });
+      const sessions = ctx.sessionManager;
+      const session = { session_id: sessions.getSessionId(), file: sessions.getSessionFile?.(), name: sessions.getSessionName?.() };
+      report(name, { ...session, cwd: ctx.cwd, model: ctx.model?.id, mode: ctx.mode, ...pick(event, ctx) });
     });
 
   on("before_agent_start", (event) => (prompt = event.prompt));

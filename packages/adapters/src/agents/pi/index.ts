@@ -1,7 +1,8 @@
 import type { Adapter } from "../../adapter.js";
+import { conversation } from "./conversation.js";
 import { folder, hooks } from "./extension.js";
 import { launch } from "./launch.js";
-import { normalize, summarize } from "./normalize.js";
+import { describe, normalize, summarize } from "./normalize.js";
 import { processRole } from "./process.js";
 
 const adapter: Adapter = {
@@ -14,8 +15,10 @@ const adapter: Adapter = {
   hooks,
   normalize,
   summarize,
+  describe,
   processRole,
   launch,
+  conversation,
 };
 
 export default adapter;

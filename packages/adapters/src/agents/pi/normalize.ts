@@ -1,13 +1,23 @@
-import type { EventInput, RequestKind } from "@fleet/protocol";
+import type { EventInput, RequestDetail, RequestKind } from "@fleet/protocol";
 import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
-import { failureReason, lenient, summarizeCall, text } from "../../helpers/index.js";
+import {
+  describeChanges,
+  describeCommand,
+  failureReason,
+  lenient,
+  summarizeCall,
+  text,
+  writing,
+} from "../../helpers/index.js";
 
 const flag = lenient(z.boolean());
 
 const Payload = z.object({
   session_id: z.string().min(1),
   timestamp: lenient(z.number()),
+  file: text,
+  name: text,
   cwd: text,
   model: text,
   mode: text,
@@ -38,6 +48,17 @@ const TOOL_NAMES = new Map([
 
 export const summarize = (toolName: string, input: unknown): string =>
   summarizeCall(TOOL_NAMES.get(toolName) ?? toolName, input);
+
+const Written = z.object({ path: z.string(), content: z.string().optional() });
+
+export function describe(toolName: string, input: unknown): Partial<RequestDetail> | undefined {
+  if (toolName === "bash") return describeCommand(input);
+  const file = toolName === "write" || toolName === "edit" ? Written.safeParse(input).data : undefined;
+  if (!file) return undefined;
+  return describeChanges([
+    file.content === undefined ? { path: file.path, action: "touch" } : writing(file.path, file.content),
+  ]);
+}
 
 /** Pi never asks by itself. These are the dialogs that the user's extensions open. */
 function dialogOf({ kind, title, idle }: Payload): Partial<EventInput> {
@@ -84,5 +105,14 @@ export function normalize(input: HookInput): EventInput[] | undefined {
   const { session_id, timestamp, cwd, model, mode } = payload;
   // Pi overwrites its process arguments with its name, so only the event shows whether it is headless.
   const headless = mode === null ? null : mode !== "tui";
-  return eventsOf(input.event, payload).map((event) => ({ session_id, timestamp, cwd, model, headless, ...event }));
+  const context = {
+    session_id,
+    timestamp,
+    cwd,
+    model,
+    headless,
+    transcript_path: payload.file,
+    agent_title: payload.name ?? undefined,
+  };
+  return eventsOf(input.event, payload).map((event) => ({ ...context, ...event }));
 }

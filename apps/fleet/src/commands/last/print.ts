@@ -1,0 +1,20 @@
+import type { SessionReader } from "@fleet/observer-core/client";
+import { FleetError, groupOf, printable } from "@fleet/protocol";
+import { printNotes } from "../../shared/notes.js";
+
+export async function printLastAnswer({ session, conversation }: SessionReader): Promise<void> {
+  const {
+    items: [answer],
+    notes,
+  } = await conversation({ onlyAnswers: true, limit: 1 });
+  const isUnfinished = groupOf(session) === "working" || session.state === "waiting";
+  printNotes([
+    ...notes,
+    ...(answer && isUnfinished ? [`${session.name} has not finished its turn, so this is not its final answer.`] : []),
+  ]);
+  if (answer?.type !== "answer")
+    throw new FleetError(`${session.name} has not answered yet.`, { hint: "`fleet show` says what it is doing." });
+  // A terminal would act on control characters. A file or a program gets them all.
+  const text = process.stdout.isTTY ? printable(answer.text) : answer.text;
+  process.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
+}

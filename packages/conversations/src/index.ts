@@ -1,0 +1,2 @@
+export { ConversationReader } from "./reader.js";
+export { openTranscript, type Transcript } from "./transcript.js";

@@ -1,0 +1,91 @@
+import { basename, dirname, resolve } from "node:path";
+import { FleetError, oneLine, type Session } from "@fleet/protocol";
+import { unlessUnavailable } from "@fleet/system";
+
+interface Selector {
+  words: string;
+  /** The words as a folder, if they look like one. */
+  folder: string | undefined;
+}
+
+type Way = (session: Session, selector: Selector) => boolean;
+
+const spaced = (text: string): string =>
+  ` ${text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim()} `;
+const lower = (text: string | undefined): string => text?.toLowerCase() ?? "";
+const isWithin = (path: string | null | undefined, folder: string | null | undefined): boolean =>
+  Boolean(path && folder) && `${path}/`.startsWith(`${folder}/`);
+
+/** A name may have had a suffix only for as long as another session shared it. */
+function hadName({ name, formerNames = [], tool, sessionId, cwd, host, link }: Session, words: string): boolean {
+  const here = link ? `${host?.split("/")[0]}/` : "";
+  const plain = [name.replace(/[@#][^@#]*$/, ""), name, ...formerNames.map((former) => here + former)];
+  const parent = basename(dirname(cwd ?? ""));
+  return plain.some((each) =>
+    [each, `${each}@${tool}`, `${each}#${sessionId.slice(-4)}`, `${parent}/${each}`].some(
+      (had) => lower(had) === lower(words),
+    ),
+  );
+}
+
+// From the most exact to the loosest. The first that matches anything decides.
+const FIRST_WAYS: Way[] = [
+  ({ id, sessionId, name }, { words }) => [id, sessionId, name].includes(words),
+  ({ terminal, host }, { words }) =>
+    host === null && terminal?.kind === "tmux" && [terminal.id, terminal.label].includes(words),
+  ({ name }, { words }) => [":", "@", "#"].some((mark) => name.startsWith(words + mark)),
+  ({ id, sessionId }, { words }) => id.startsWith(words) || sessionId.startsWith(words),
+];
+const LATER_WAYS: Way[] = [
+  ({ title, branch }, { words }) => lower(title) === lower(words) || branch === words,
+  (session, { words }) => hadName(session, words),
+  ({ cwd, host }, { folder }) => host === null && cwd === folder,
+  ({ cwd, host }, { words }) => host === null && basename(cwd ?? "") === words,
+  ({ cwd, host }, { folder }) => host === null && (isWithin(folder, cwd) || isWithin(cwd, folder)),
+  // A part must be whole words, so that a mistyped id doesn't select a session by chance.
+  ({ title, branch }, { words }) =>
+    spaced(words).trim().length >= 3 && [title, branch].some((text) => spaced(text ?? "").includes(spaced(words))),
+];
+
+/** Undefined if none fits. A live session goes before one that has ended. */
+export function matchSession(sessions: readonly Session[], words: string, cwd?: string): Session | undefined {
+  const exact = sessions.find(({ id }) => id === words);
+  if (exact || words === "") return exact;
+  const selector = { words, folder: /^(\/|\.\.?(\/|$))|\/$/.test(words) ? resolve(cwd ?? "/", words) : undefined };
+  for (const ways of [FIRST_WAYS, LATER_WAYS]) {
+    for (const pool of [sessions.filter(({ state }) => state !== "offline"), sessions]) {
+      const found = ways
+        .map((matches) => pool.filter((session) => matches(session, selector)))
+        .find(({ length }) => length > 0);
+      if (!found) continue;
+      if (found.length === 1) return found[0];
+      const list = found
+        .map(({ name, id, title }) => `\n  ${[name, oneLine(id), title].filter(Boolean).join("  ")}`)
+        .join("");
+      throw new FleetError(`"${words}" fits ${found.length} sessions:${list}`, {
+        hint: "Use one of these names or ids.",
+        exitCode: 2,
+      });
+    }
+  }
+}
+
+/** A shell may still be in a worktree that has been removed. */
+export const workingFolder = (): string | undefined => unlessUnavailable(() => process.cwd());
+
+export const noSuchSession = (words: string): FleetError =>
+  new FleetError(`No session fits "${words}".`, { hint: "`fleet ls --all` lists them.", exitCode: 3 });
+
+/** The one session that the user means. `cwd` is where a relative folder starts. */
+export function selectSession(
+  sessions: readonly Session[],
+  selector: string,
+  cwd: string | undefined = workingFolder(),
+): Session {
+  const session = matchSession(sessions, selector, cwd);
+  if (session) return session;
+  throw noSuchSession(selector);
+}
