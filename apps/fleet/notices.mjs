@@ -16,6 +16,9 @@ function licenceText(folder, { license, author }) {
   const inReadme =
     readme && /^.*Copyright[\s\S]*?IN\sTHE\sSOFTWARE\./m.exec(readFileSync(join(folder, readme), "utf8"));
   if (inReadme) return inReadme[0];
+  // The text of this licence is the same for every work, and TypeScript has a copy.
+  if (license === "Apache-2.0")
+    return readFileSync(new URL("../../node_modules/typescript/LICENSE.txt", import.meta.url), "utf8").trim();
   if (license !== "MIT") throw new Error(`${folder} has no licence text to ship.`);
   const terms = readFileSync(new URL("../../LICENSE", import.meta.url), "utf8").replace(/^[\s\S]*?(?=Permission)/, "");
   return `Copyright (c) ${author?.name ?? author ?? "its authors"}\n\n${terms.trim()}`;

@@ -58,7 +58,11 @@ describe.each([
     terminal.press(" ");
     await terminal.waitFor(/Wants to run[\s\S]*git push origin fix-10[\s\S]*Esc back/);
     terminal.press("t");
-    await terminal.waitFor(/FAIL Bash: npm test[\s\S]*Why fleet believes/);
+    await terminal.waitFor("2 commands, 1 failed");
+    terminal.press("o");
+    await terminal.waitFor("✗ Bash: npm test");
+    terminal.press("e");
+    await terminal.waitFor("Why fleet believes");
     terminal.press("?");
     await terminal.waitFor(/Help[\s\S]*Move/);
     expect(terminal.isAlternateScreen()).toBe(true);
@@ -124,7 +128,7 @@ test("an agent's text stays text, and NO_COLOR loses no state", async () => {
   await terminal.waitFor(/Esc back/);
   expect(terminal.text()).toContain("⟨U+001B⟩]52;c;aGk=⟨U+0007⟩⟨U+001B⟩[2J⟨U+009B⟩31m⟨U+202E⟩<!channel> #{pane_id}");
   terminal.press("t");
-  await terminal.waitFor("Turn at");
+  await terminal.waitFor(/You {2}[\s\S]*Claude {2}/);
   for (const harm of ["\x1b]52", "\x1b[2J", "\x9b", "\u202e", "\x1b[33m"]) expect(terminal.raw()).not.toContain(harm);
 });
 
@@ -194,6 +198,9 @@ test("the first run changes nothing until asked, then installs, tests and names 
   expect(scratch.read(".claude/settings.json")).toBe(settings);
   terminal.press("y");
   await terminal.waitFor(/Codex +~\/.codex\/hooks.json/);
+  // A second y at once would count as a held key.
+  terminal.press("j");
+  await terminal.waitFor("lines 2-");
   terminal.press("y");
   await terminal.waitFor(/✓ Claude Code +connected; a test event arrived[\s\S]*! Codex[\s\S]*Trust all/);
   terminal.press(KEYS.enter);

@@ -37,7 +37,7 @@ test("the demo is marked, moves on by itself, and keeps apart from the user's ow
 
   const connection = await connectToObserver(paths);
   const sessions = await connection.call("list", {}).finally(connection.close);
-  expect(sessions.map(({ pid, terminal }) => [pid, terminal])).toEqual(Array(13).fill([null, null]));
+  expect(sessions.map(({ pid, terminal }) => [pid, terminal])).toEqual(Array(14).fill([null, null]));
 
   terminal.press("q");
   expect(await terminal.exited).toBe(0);

@@ -1,12 +1,15 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { fleet } from "../support/cli.js";
+import { createRepository } from "../support/git.js";
 import { installHookScript } from "../support/hooks.js";
+import { LONG_ANSWER } from "../support/long-answer.js";
 import { notifications } from "../support/notifications.js";
 import { fleetOk, listed, shown, startObserver } from "../support/observer.js";
 import { askingAgent, bash } from "../support/requests.js";
 import { KEYS, openTerminal } from "../support/terminal.js";
 import { testHome } from "../support/test-home.js";
+import { talkingAgent } from "../support/transcripts.js";
 import { startSshd } from "./support/sshd.js";
 import { createTmux } from "./support/tmux.js";
 
@@ -100,4 +103,22 @@ test("a machine that can't be linked to is not added, and fleet says why", async
   sshd.cut();
   expect(await why()).toMatch(/ssh can't reach devbox.*refused/);
   expect(JSON.parse(await fleetOk(near, ["host", "list", "--json"]))).toEqual([]);
+});
+
+test("another machine's conversation and changes are read through its link, also once it has left the list", async () => {
+  const [far, near] = [testHome(), testHome()];
+  createRepository(far, "shop", { a: "" });
+  const agent = talkingAgent(far, { cwd: far.path("shop") });
+  await Promise.all([startObserver(far), startSshd(near, far), startObserver(near)]);
+  await agent.turn("Move the cart", LONG_ANSWER, () => agent.write("shop/new", "new\n"));
+  await fleetOk(near, ["host", "add", "devbox"]);
+  await expect.poll(() => listed(near)).toMatchObject([{ title: "Move the cart", changes: { added: 1 } }]);
+  await fleetOk(near, ["rename", "devbox/shop", "Carts"]);
+  expect(await listed(far)).toMatchObject([{ title: "Carts" }]);
+  expect(await fleetOk(near, ["last", "Carts"])).toBe(`${LONG_ANSWER}\n`);
+  expect(await fleetOk(near, ["diff", "devbox/shop"])).toMatch(/^diff --git a\/new b\/new\n[\s\S]*\+new\n$/);
+
+  await agent.fire("SessionStart", { session_id: "next", source: "clear" });
+  await expect.poll(() => listed(near, "--all")).toMatchObject([{ sessionId: "next" }]);
+  expect(await fleetOk(near, ["log", `devbox/${agent.id}`])).toContain("Move the cart");
 });

@@ -28,10 +28,16 @@ test("a tap approves Claude's permission prompt, a reply starts a turn, and a de
   await agent.waitUntilIdle();
   stage.model.script("Second", touching("denied"));
   await page.getByLabel("Reply").fill("Second");
+  await open("Sessions");
+  await open("project");
+  await page.reload();
+  expect(await page.getByLabel("Reply").inputValue()).toBe("Second");
+  await sees("Finished with allowed.");
   await picture("reply");
   await tap("Send");
   await tap("Deny");
   await agent.pane.waitFor("Finished with denied.");
   expect(made("denied")).toBe(false);
+  expect(await page.getByLabel("Reply").inputValue()).toBe("");
   expect(faults).toEqual([]);
 }, 240_000);

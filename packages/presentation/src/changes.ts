@@ -8,7 +8,7 @@ const HUNK_HEADER = /^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@/;
 const AT_ONCE = { lines: 4000, files: 150 };
 
 export const NO_CHANGES = "Nothing has changed since the session began.";
-export const TOUCHED_LEGEND = "● edited by this session's own calls";
+export const TOUCHED_LEGEND = "● its own edits";
 
 /** The rows of one file's unified diff, without its heading. They have numbers if its hunks do. */
 export function patchRows(patch: string): DiffRow[] {

@@ -37,9 +37,3 @@ export type Changes = z.infer<typeof Changes>;
 /** Whose `patch` is wanted. With a list, only the files at those paths are given. */
 export const PatchChoice = z.union([z.literal("all"), z.array(z.string().min(1)).min(1).max(1000)]);
 export type PatchChoice = z.infer<typeof PatchChoice>;
-
-export const countChanges = (files: readonly ChangedFile[]): ChangeCounts => ({
-  files: files.length,
-  added: files.reduce((sum, { added }) => sum + (added ?? 0), 0),
-  removed: files.reduce((sum, { removed }) => sum + (removed ?? 0), 0),
-});

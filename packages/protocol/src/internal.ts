@@ -1,6 +1,6 @@
 // Shared with fleet's other packages, which are released together with this one. Not a public interface.
 
-export { countChanges } from "./changes.js";
+export { countChanges } from "./count-changes.js";
 export { parseDuration } from "./duration.js";
 export { messageOf } from "./error.js";
 export { closingQuestion, firstSentence } from "./gist.js";

@@ -29,5 +29,5 @@ test.each([
   const home = testHome({ files: { "shop/.git/HEAD": "ref: refs/heads/.invalid\n" } });
   home.program("git", script);
   takeOnEnvironment(home.env);
-  expect(projectOf(home.path("shop"))).toEqual({ project: "shop", branch });
+  expect(projectOf(home.path("shop"))).toEqual({ project: "shop", checkout: home.path("shop"), branch });
 });

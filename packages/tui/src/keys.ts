@@ -32,6 +32,8 @@ const CONTROLS = new Map([
   ["\t", "tab"],
   ["\x7f", "backspace"],
   ["\x03", "ctrl-c"],
+  ["\x15", "ctrl-u"],
+  ["\x17", "ctrl-w"],
 ]);
 
 function pressesOf(input: string, key: Key): Press[] {

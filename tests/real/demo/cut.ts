@@ -20,15 +20,15 @@ function paced(calls: HookCall[], { takes = {} }: Scene) {
     const ended = /^PostToolUse(Failure)?$/i.test(call.hook) ? (call.input.tool_input ?? call.input.toolArgs) : {};
     const seconds = Object.entries(takes).find(([start]) => ended.command?.startsWith(start))?.[1];
     clock += isFromModel(call) ? THINKING_SECONDS[answers++ % THINKING_SECONDS.length] : (seconds ?? QUICK_SECONDS);
-    return { ...call, at: clock };
+    return { ...call, realAt: call.at, at: clock };
   });
 }
 
 const fieldsOf = (input: object, isKept: (key: string) => boolean) =>
   Object.fromEntries(Object.entries(input).filter(([key]) => !LEFT_OUT.has(key) && isKept(key)));
 
-/** A performance as apps/fleet/src/demo/recordings.ts reads it, with a line for each hook. */
-export function cut(scene: Scene, { calls, files, home }: Awaited<ReturnType<typeof perform>>) {
+/** A performance as apps/fleet/src/commands/demo/recordings.ts reads it, with a line for each hook. */
+export function cut(scene: Scene, { calls, rows, files, committed, home }: Awaited<ReturnType<typeof perform>>) {
   const { tool } = scene.driver;
   const installed = builtInAdapters.find(({ name }) => name === tool).hooks.events.map(({ name }) => name);
   const kept = paced(
@@ -43,8 +43,25 @@ export function cut(scene: Scene, { calls, files, home }: Awaited<ReturnType<typ
     hook,
     fieldsOf(input, (key) => !isShared(key)),
   ]);
-  const head = JSON.stringify({ tool, seen: scene.seen, files, shared: fieldsOf(first, isShared) }).slice(0, -1);
-  const text = `${head},"hooks":[\n${hooks.map((hook) => `  ${JSON.stringify(hook)}`).join(",\n")}\n]}`;
+  // A row is due just before the hook that was nearest to it in time, and never before the row above it.
+  let previous = Number.NEGATIVE_INFINITY;
+  const dated = rows.map(({ time, file, row }, index) => {
+    const [nearest] = kept.toSorted((a, b) => Math.abs(a.realAt - time) - Math.abs(b.realAt - time));
+    previous = Math.max(
+      file === rows[index - 1]?.file ? previous : Number.NEGATIVE_INFINITY,
+      Math.round((nearest.at - opening) * 1000) - 20,
+    );
+    return [previous, file, row];
+  });
+  const head = JSON.stringify({ tool, seen: scene.seen, files, committed, shared: fieldsOf(first, isShared) }).slice(
+    0,
+    -1,
+  );
+  const listed = (values: unknown[]) => `[\n${values.map((value) => `  ${JSON.stringify(value)}`).join(",\n")}\n]`;
+  const text = `${head},"hooks":${listed(hooks)},"rows":${listed(dated)}}`;
   // Claude Code's note to itself about a finished subagent names a file in the scratch folder.
-  return text.replaceAll(/<output-file>.*?<\/output-file>/g, "").replaceAll(home, "$HOME");
+  return text
+    .replaceAll(/<output-file>.*?<\/output-file>/g, "")
+    .replaceAll(home, "$HOME")
+    .replaceAll(/\/tmp\/fleet-[^"\s\\]*/g, "/tmp/output");
 }

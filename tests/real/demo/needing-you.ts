@@ -39,6 +39,7 @@ export const NEEDING_YOU: Scene[] = [
   {
     driver: drivers.claude,
     name: "api:fix-auth",
+    title: "Fix the token refresh race",
     files: { "src/auth/refresh.ts": REFRESH },
     programs: { npm: "grep -q finally src/auth/refresh.ts" },
     prompt: "Rebase on main, fix the token refresh race, then push.",
@@ -66,6 +67,7 @@ export const NEEDING_YOU: Scene[] = [
   {
     driver: drivers.cautiousClaude,
     name: "queue:jitter",
+    title: "Spread out retries",
     files: { "worker/retry.go": `package worker\n\n${RETRY}\n` },
     programs: { go: "echo ok" },
     prompt: "Workers all retry at the same moment after an outage. Spread them out.",
@@ -82,6 +84,7 @@ export const NEEDING_YOU: Scene[] = [
   {
     driver: drivers.copilot,
     name: "search:reindex",
+    title: "Change the analyzer",
     files: { "index/products.json": '{ "analyzer": "standard" }\n', "index/writer.py": 'INDEX = "products_v1"\n' },
     inPlanMode: true,
     prompt: "How do we change the analyzer without taking search down?",
@@ -92,6 +95,7 @@ export const NEEDING_YOU: Scene[] = [
   {
     driver: drivers.claude,
     name: "web:main",
+    title: "Replace moment",
     files: { "package.json": '{ "dependencies": { "moment": "2.30.1" } }\n', "src/dates.ts": 'import "moment";\n' },
     prompt: "Get moment out of the bundle.",
     steps: (cwd) => [
@@ -105,6 +109,7 @@ export const NEEDING_YOU: Scene[] = [
   {
     driver: drivers.claude,
     name: "etl:backfill",
+    title: "Speed up the backfill",
     files: { "jobs/orders.py": "BATCH_SIZE = 100\n" },
     programs: { pytest: "echo 12 passed" },
     prompt: "The orders backfill takes six hours. Find out why.",

@@ -1,9 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { relative } from "node:path";
+import { entriesUnder } from "../../support/hooks.js";
 import { createScratch, type Scratch } from "../../support/scratch.js";
 import { installLoggingHooks } from "../recording/logging-hooks.js";
 import { createStage } from "../support/stage.js";
 import type { Scene } from "./scene.js";
+import { transcriptsOf } from "./transcripts.js";
 
 export type HookCall = ReturnType<ReturnType<typeof installLoggingHooks>>[number];
 
@@ -24,21 +26,6 @@ function createProject(scratch: Scratch, { name, files = {}, programs = {} }: Sc
   git("commit", "-qm", "Start");
   git("checkout", "-qB", branch);
   return folder;
-}
-
-/** Copilot's hooks don't carry its last message, so fleet reads that from the transcript. */
-function spokenLines(scratch: Scratch, { input }: HookCall) {
-  const path = `.copilot/session-state/${input.sessionId}/events.jsonl`;
-  if (!existsSync(scratch.path(path))) return {};
-  const lines = scratch.read(path).split("\n").slice(0, -1);
-  // A message must be older than the hook that ends its turn, whenever that is replayed.
-  const timestamp = new Date(0);
-  const text = lines
-    .map((line) => JSON.parse(line))
-    .filter(({ type, data }) => type === "assistant.message" && data.content)
-    .map(({ type, data: { content } }) => `${JSON.stringify({ type, timestamp, data: { content } })}\n`)
-    .join("");
-  return text ? { [path]: text } : {};
 }
 
 /** Has the real agent play a scene. Returns its hook calls, and the files that fleet reads beside them. */
@@ -62,15 +49,31 @@ export async function perform(scene: Scene) {
         if (!(error instanceof SyntaxError)) throw error;
       }
     });
-    if (calls.at(-1).hook === "agentStop")
-      await agent.pane.until("the transcript", () => Object.keys(spokenLines(scratch, calls[0])).length > 0);
+    const spoken = await agent.pane.until("the transcript and the title", () => {
+      const { rows, titles } = transcriptsOf(scratch, scene);
+      const hasTitle =
+        !scene.title ||
+        [`"${scene.title}"`, `name: ${scene.title}`].some((form) => JSON.stringify([rows, titles]).includes(form));
+      const last = scene.steps?.(scratch.path(folder)).at(-1);
+      const isOver = /^(agent)?Stop$/.test(calls.at(-1).hook) && last?.kind === "say";
+      const hasAnswer = !isOver || JSON.stringify(rows).includes(JSON.stringify(last.text).slice(1, -1));
+      return hasTitle && hasAnswer && { rows, titles };
+    });
     const head = `${folder}/.git/HEAD`;
     // An edit that is still to be approved is shown against its file.
     const asked = Object.keys(scene.files ?? {})
       .map((file) => `${folder}/${file}`)
       .filter((file) => calls.at(-1).hook === "PermissionRequest" && JSON.stringify(calls.at(-1)).includes(file));
-    const read = Object.fromEntries([head, ...asked].map((file) => [file, scratch.read(file)]));
-    return { calls, files: { ...read, ...spokenLines(scratch, calls[0]) }, home: scratch.home };
+    // The changes of a finished turn are shown, against the files that the scene began with.
+    const isFinished = /^(agent)?Stop$/.test(calls.at(-1).hook) && !scene.latest && !scene.seen;
+    const inCheckout = entriesUnder(scratch.path(folder))
+      .filter((entry) => isFinished && entry.isFile() && !entry.fullPath.includes("/.git"))
+      .map(({ fullPath }) => relative(scratch.home, fullPath));
+    const read = Object.fromEntries(
+      [...(isFinished ? inCheckout : [head]), ...asked].map((file) => [file, scratch.read(file)]),
+    );
+    const committed = isFinished ? { folder, files: { ".git/HEAD": scratch.read(head), ...scene.files } } : undefined;
+    return { calls, rows: spoken.rows, files: { ...read, ...spoken.titles }, committed, home: scratch.home };
   } finally {
     await scratch.dispose();
   }

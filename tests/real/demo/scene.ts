@@ -11,6 +11,8 @@ export interface Scene {
   programs?: Record<string, string>;
   inPlanMode?: boolean;
   prompt?: string;
+  /** What the model calls the task. */
+  title?: string;
   steps?(cwd: string): Step[];
   /** The hook with which the recording ends. */
   end: RegExp;

@@ -7,6 +7,7 @@ export const WORKING: Scene[] = [
   {
     driver: drivers.claude,
     name: "app:oauth",
+    title: "GitHub sign-in",
     files: { "src/login.ts": 'export const providers = ["password"];\n', "README.md": "Sign in with a password.\n" },
     programs: { npm: "echo ok" },
     prompt: "Add sign-in with GitHub, using PKCE.",
@@ -30,6 +31,7 @@ export const WORKING: Scene[] = [
   {
     driver: drivers.claude,
     name: "billing:tax",
+    title: "Round tax per line",
     files: {
       "src/invoice.ts": "export const tax = (lines) => round(sum(lines) * RATE);\n",
       "src/pdf.ts": 'import { tax } from "./invoice";\n',
@@ -64,6 +66,7 @@ export const WORKING: Scene[] = [
   {
     driver: drivers.codex,
     name: "cli:main",
+    title: "JSON output",
     files: { "src/args.rs": "pub struct Args {}\n" },
     programs: { cargo: "echo ok" },
     prompt: "Add a --json flag to every command, and prepare a release.",
@@ -89,6 +92,7 @@ export const WORKING: Scene[] = [
   {
     driver: drivers.codex,
     name: "infra:tf-1.9",
+    title: "Terraform 1.9",
     programs: { terraform: "echo ok" },
     prompt: "Upgrade to Terraform 1.9 and show me what would change.",
     steps: (cwd) => [

@@ -92,7 +92,7 @@ export function layOut(
       const keys = block.calls.map(({ id }) => groupKey(id));
       const isOpen = keys.some((key) => open.has(key));
       add({ keys, lines: [groupLine(block.calls, isOpen)], isFold: true });
-      for (const call of block.calls) if (isOpen || call.result === "running") addItem(call, 5);
+      if (isOpen) for (const call of block.calls) addItem(call, 5);
     }
   }
   if (foot.length > 0) layout.lines.push(...(layout.lines.length > 0 ? [[]] : []), ...foot);

@@ -12,14 +12,25 @@ export function columns(rows: readonly Line[][], width = Number.POSITIVE_INFINIT
   });
 }
 
-export function sessionTable(sessions: readonly Session[], now: number, width?: number): Line[] {
-  const rows = sessions.map((session) => [
-    [span(session.name)],
-    [span(session.tool)],
-    [span(session.state, { colour: colourOf(session) })],
-    [span(duration(ageOf(session, now)))],
-    // Scripts read this table too, so the task comes after the columns that they know.
-    [...headline(session, now), dim(taskOf(session) ? `  [${taskOf(session)}]` : "")],
+/** On a terminal, the task gets at least this share of the line. */
+const TASK_SHARE = 0.2;
+
+export function sessionTable(sessions: readonly Session[], now: number, width = Number.POSITIVE_INFINITY): Line[] {
+  const facts = columns([
+    ["NAME", "AGENT", "STATE", "FOR", "WHAT"].map((title) => [dim(title)]),
+    ...sessions.map((session) => [
+      [span(session.name)],
+      [span(session.tool)],
+      [span(session.state, { colour: colourOf(session) })],
+      [span(duration(ageOf(session, now)))],
+      headline(session, now),
+    ]),
   ]);
-  return columns([["NAME", "AGENT", "STATE", "FOR", "WHAT"].map((title) => [dim(title)]), ...rows], width);
+  const tasks = sessions.map((session) => taskOf(session) ?? "");
+  if (!tasks.some(Boolean)) return facts.map((line) => cut(line, width));
+  const room = Math.floor(width * (1 - TASK_SHARE));
+  return columns(
+    facts.map((line, row) => [cut(line, room), [row === 0 ? dim("TASK") : span(tasks[row - 1] ?? "")]]),
+    width,
+  );
 }

@@ -56,6 +56,7 @@ export function listView(props: ListProps): { lines: Line[]; top: number } {
   const layout = rowLayout(
     shown.flatMap((item) => ("session" in item ? [item.session] : [])),
     width,
+    now,
   );
 
   const lines = shown.map((item): Line => {

@@ -46,26 +46,47 @@ export interface RowLayout {
   nameWidth: number;
   /** Zero where the screen has no room for the agent, or for the task. */
   toolWidth: number;
-  taskWidth: number;
+  taskWidths: Map<Group, number>;
 }
 
 const NARROW = 56;
 /** Below this, the task takes the agent's column. */
 const WIDE = 96;
-const SHORTEST_TASK = 10;
+/** The task is cut to its shortest only if all of the words then fit. */
+const [SHORTEST_TASK, USUAL_TASK] = [9, 14];
+/** The cursor, the number, the glyph, the age and the gaps. */
+const FIXED_COLUMNS = 12;
 
-export function rowLayout(sessions: readonly Session[], width: number): RowLayout {
-  const widest = (texts: Iterable<string>): number =>
-    Math.max(0, ...[...texts].map((text) => textWidth(span(text).text)));
-  const taskWidth =
-    width < NARROW ? 0 : Math.min(widest(sessions.map((session) => taskOf(session) ?? "")), Math.floor(width * 0.27));
-  const nameRoom = Math.max(14, Math.floor(width * (taskWidth > 0 ? 0.18 : 0.26)));
-  const hasTool = width >= (taskWidth > 0 ? WIDE : NARROW);
+const widest = (texts: readonly string[]): number => Math.max(0, ...texts.map((text) => textWidth(span(text).text)));
+
+const wordsOf = (session: Session, now: number): Line => [
+  ...(session.muted ? [dim("muted ")] : []),
+  ...headline(session, now),
+];
+const countsOf = (session: Session): Line =>
+  session.changes?.files && groupOf(session) === "done" ? [gap(1), ...countSpans(session.changes)] : [];
+
+/** In the groups that want the user, the task gives way to the agent's words. In the others those change too often. */
+function taskWidthOf(group: Group, members: readonly Session[], room: number, now: number): number {
+  const wanted = Math.min(widest(members.map((session) => taskOf(session) ?? "")), Math.floor(room * 0.42));
+  if (group !== "needs" && group !== "done") return wanted;
+  const words = Math.max(...members.map((session) => lineWidth([...wordsOf(session, now), ...countsOf(session)])));
+  const left = room - words - 3;
+  return Math.min(wanted, left >= SHORTEST_TASK ? left : USUAL_TASK);
+}
+
+export function rowLayout(sessions: readonly Session[], width: number, now: number): RowLayout {
+  const hasTasks = width >= NARROW && sessions.some(taskOf);
+  const nameRoom = Math.max(14, Math.floor(width * (hasTasks ? 0.18 : 0.26)));
+  const nameWidth = Math.min(widest(sessions.map((session) => nameOnRow(session, width))), nameRoom);
+  const toolWidth = width >= (hasTasks ? WIDE : NARROW) ? Math.min(11, widest(sessions.map(({ tool }) => tool))) : 0;
+  const room = width - FIXED_COLUMNS - nameWidth - (toolWidth && toolWidth + 2);
+  const groups = hasTasks ? byGroup(sessions) : [];
   return {
     width,
-    nameWidth: Math.min(widest(sessions.map((session) => nameOnRow(session, width))), nameRoom),
-    toolWidth: hasTool ? Math.min(11, widest(new Set(sessions.map(({ tool }) => tool)))) : 0,
-    taskWidth,
+    nameWidth,
+    toolWidth,
+    taskWidths: new Map(groups.map(({ group, members }) => [group, taskWidthOf(group, members, room, now)])),
   };
 }
 
@@ -85,19 +106,6 @@ function shortened(name: string, width: number): string {
   return `${headOf(text, width - tail.length - 1)}…${tail}`;
 }
 
-/** The task, what the agent says or does, and the size of its changes. The agent's words get their room first. */
-function wordsOf(session: Session, { taskWidth }: RowLayout, room: number, now: number, isFaded: boolean): Line {
-  const words = [...(session.muted ? [dim("muted ")] : []), ...headline(session, now)];
-  const spare = room - lineWidth(words) - 2;
-  const counts = session.changes?.files && groupOf(session) === "done" ? countSpans(session.changes) : [];
-  const hasCounts = counts.length > 0 && spare - lineWidth(counts) - 2 >= Math.min(taskWidth, SHORTEST_TASK);
-  const countsRoom = hasCounts ? lineWidth(counts) + 2 : 0;
-  const isDue = ["needs", "done"].includes(groupOf(session));
-  const taskRoom = isDue ? Math.min(taskWidth, Math.max(SHORTEST_TASK, spare - countsRoom)) : taskWidth;
-  const task = taskRoom > 0 ? [...fit([span(taskOf(session) ?? "", { dim: isFaded })], taskRoom), gap(2)] : [];
-  return hasCounts ? spread([...task, ...words], counts, room) : [...task, ...words];
-}
-
 export function sessionRow(session: Session, index: number, isSelected: boolean, layout: RowLayout, now: number): Line {
   const { width, nameWidth, toolWidth } = layout;
   const isFaded = colourOf(session) === undefined && !isSelected;
@@ -114,5 +122,9 @@ export function sessionRow(session: Session, index: number, isSelected: boolean,
     span(duration(ageOf(session, now)).padStart(3), { dim: groupOf(session) !== "needs" }),
     gap(width >= NARROW ? 2 : 1),
   ];
-  return fit([...lead, ...wordsOf(session, layout, width - 1 - lineWidth(lead), now, isFaded)], width - 1);
+  const taskWidth = layout.taskWidths.get(groupOf(session));
+  const task = taskWidth ? [...fit([span(taskOf(session) ?? "", { dim: isFaded })], taskWidth), gap(2)] : [];
+  const [line, counts] = [[...lead, ...task, ...wordsOf(session, now)], countsOf(session)];
+  const hasCounts = counts.length > 0 && lineWidth([...line, ...counts]) < width - 1;
+  return hasCounts ? spread(line, counts, width - 1) : fit(line, width - 1);
 }

@@ -87,8 +87,8 @@ export function SessionView({ session }: { session: Session }): ReactNode {
           <RequestView key={request.id} session={session} request={request} isOpened />
         ))}
         <a className="status onward" href={linkTo(id, "changes")}>
-          Changes{" "}
-          {changes && (
+          Changes {changes?.files === 0 && <small>none</small>}
+          {changes && changes.files > 0 && (
             <small>
               {plural(changes.files, "file")} <Counts {...changes} />
             </small>

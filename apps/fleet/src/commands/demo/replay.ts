@@ -1,28 +1,32 @@
-import { utimesSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, mkdirSync, utimesSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { formatInboxFile } from "@fleet/journal";
 import { connectToObserver } from "@fleet/observer-core/client";
 import type { FleetPaths } from "@fleet/system";
 import type { Recording } from "./recordings.js";
 
-/** Puts the hooks of the past in the inbox at once, backdated, and each of the others when its time comes. */
+/** Puts the past on disk at once, backdated, and each later hook or row of a transcript when its time comes. */
 export function replay(recordings: readonly Recording[], home: string, paths: FleetPaths): void {
   const start = Date.now();
+  const atHome = (fields: object): string =>
+    JSON.stringify(fields, (_, value: unknown) =>
+      typeof value === "string" ? value.replaceAll("$HOME", () => home) : value,
+    );
+  const when = (at: number, write: () => void): unknown => (at > 0 ? setTimeout(write, at) : write());
   let slot = 0;
-  for (const { tool, shared, hooks } of recordings) {
+  for (const { tool, shared, hooks, rows } of recordings) {
+    for (const [at, path, row] of rows) {
+      mkdirSync(dirname(join(home, path)), { recursive: true });
+      when(at, () => appendFileSync(join(home, path), `${atHome({ ...row, timestamp: new Date(start + at) })}\n`));
+    }
     for (const [at, event, fields] of hooks) {
       const file = join(paths.inbox, String(slot++));
-      const input = JSON.stringify({ ...shared, ...fields }, (_, value: unknown) =>
-        typeof value === "string" ? value.replaceAll("$HOME", () => home) : value,
-      );
       // With no pid and no terminal's variables, there is nothing that could be signalled or focused.
       const header = { tool, event, ppid: null, pid: null, env: { HOME: home } };
-      const write = (): void => writeFileSync(file, formatInboxFile(header, input), { mode: 0o600 });
-      if (at > 0) setTimeout(write, at);
-      else {
-        write();
-        utimesSync(file, new Date(start + at), new Date(start + at));
-      }
+      when(at, () => {
+        writeFileSync(file, formatInboxFile(header, atHome({ ...shared, ...fields })), { mode: 0o600 });
+        if (at <= 0) utimesSync(file, new Date(start + at), new Date(start + at));
+      });
     }
   }
 }

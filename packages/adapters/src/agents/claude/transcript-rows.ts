@@ -1,7 +1,6 @@
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { ResultPart, TranscriptPart } from "../../conversation.js";
-import { blockText, isoTime, text } from "../../helpers/index.js";
+import { blockText, isoTime, lenient, text } from "../../helpers/index.js";
 import { errorWords, userWords } from "./normalize.js";
 
 const flag = lenient(z.boolean());

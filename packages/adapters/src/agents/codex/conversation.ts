@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import { parseJson } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { CallPart, ConversationSource, ResultPart, TranscriptFiles, TranscriptPart } from "../../conversation.js";
-import { linesLike, wholeFilePatch } from "../../helpers/index.js";
+import { linesLike, parseJson, wholeFilePatch } from "../../helpers/index.js";
 import type { Place } from "../../place.js";
 import { folder } from "./hooks.js";
 import { PATCH_TOOL } from "./tools.js";

@@ -1,6 +1,5 @@
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
-import { blockText, isoTime, text } from "../../helpers/index.js";
+import { blockText, isoTime, lenient, text } from "../../helpers/index.js";
 
 const FileChange = z.object({ type: z.string(), content: text, unified_diff: text, move_path: text });
 

@@ -1,6 +1,5 @@
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
-import { isoTime, text } from "../../helpers/index.js";
+import { isoTime, lenient, text } from "../../helpers/index.js";
 
 export const Row = z.object({
   type: z.string(),

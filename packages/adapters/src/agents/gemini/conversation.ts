@@ -10,8 +10,13 @@ const Edit = z.union([
   z.object({ $patch: z.object({ removeIds: z.array(z.string()) }) }),
 ]);
 
+/** A subagent gives its answer by a call of `complete_task`. */
+const Completion = z.object({ result: z.object({ response: z.string() }) });
+
 function callParts(call: Call): TranscriptPart[] {
   const { id, name, args: input, timestamp: at, resultDisplay: edit } = call;
+  const answer = name === "complete_task" && Completion.safeParse(input).data?.result.response;
+  if (answer) return [{ type: "answer", text: answer, at }];
   const response = call.result?.[0]?.functionResponse.response;
   const output = (response?.output ?? response?.error)?.replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, "");
   const result: ResultPart = {

@@ -1,6 +1,5 @@
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
-import { blockText, isoTime, text } from "../../helpers/index.js";
+import { blockText, isoTime, lenient, text } from "../../helpers/index.js";
 
 const Call = z.object({
   id: text,

@@ -1,8 +1,7 @@
 import { dirname, join } from "node:path";
-import { lenient, parseJson } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { ConversationSource, ResultPart } from "../../conversation.js";
-import { linesLike, text } from "../../helpers/index.js";
+import { lenient, linesLike, parseJson, text } from "../../helpers/index.js";
 import { userWords } from "./normalize.js";
 
 // The conversation is in updates.jsonl. events.jsonl beside it, which transcript.ts reads, has only timings.
@@ -12,6 +11,8 @@ const Update = z.object({
   content: lenient(
     z.union([z.object({ text: z.string() }), z.array(z.object({ content: lenient(z.object({ text })) }))]),
   ),
+  _meta: lenient(z.object({ promptIndex: z.number() })),
+  target_prompt_index: lenient(z.number()),
   toolCallId: text,
   title: text,
   status: text,
@@ -29,6 +30,20 @@ function resultOf({ toolCallId, status, content, rawOutput }: z.infer<typeof Upd
   return { type: "result", id: toolCallId ?? "", failed, output: (subagent && output) || texts.join("\n"), subagent };
 }
 
+/** A rewind leaves its turns in the file, and appends a marker with the number of the first prompt that it took back. */
+function* liveRows(lines: Iterable<unknown>): Generator<z.infer<typeof Row>> {
+  let rewoundTo: number | null = null;
+  let isAtItsPrompt = false;
+  for (const row of linesLike(Row, lines)) {
+    const { target_prompt_index: target, _meta: meta } = row.params.update;
+    // That prompt may have several chunks.
+    if (isAtItsPrompt && meta?.promptIndex !== rewoundTo) [rewoundTo, isAtItsPrompt] = [null, false];
+    if (target !== null) rewoundTo = Math.min(target, rewoundTo ?? target);
+    else if (rewoundTo === null) yield row;
+    else isAtItsPrompt = meta?.promptIndex === rewoundTo;
+  }
+}
+
 export const conversation: ConversationSource = {
   locate: ({ transcriptPath, subagent }) =>
     transcriptPath && join(dirname(transcriptPath), subagent ? `../${subagent}` : "", "updates.jsonl"),
@@ -37,7 +52,7 @@ export const conversation: ConversationSource = {
     for (const {
       timestamp,
       params: { update },
-    } of linesLike(Row, files.lastLines(file))) {
+    } of liveRows(files.lastLines(file))) {
       const { sessionUpdate: kind, content, status } = update;
       const at = timestamp * 1000;
       const piece = { text: content && "text" in content ? content.text : "", at, pieceOf: String(turn) };

@@ -1,8 +1,7 @@
 import { join, resolve } from "node:path";
-import { lenient, parseJson } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { ConversationSource, ResultPart, TranscriptPart } from "../../conversation.js";
-import { linesLike, newestFirst, text } from "../../helpers/index.js";
+import { lenient, linesLike, newestFirst, parseJson, text } from "../../helpers/index.js";
 
 const json = <T extends z.ZodType>(schema: T) =>
   z

@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import { lenient } from "@fleet/protocol/internal";
 import * as z from "zod";
 import type { ConversationSource, TranscriptPart } from "../../conversation.js";
-import { isoTime, liveBranch, newestFirst, text } from "../../helpers/index.js";
+import { isoTime, lenient, liveBranch, newestFirst, text } from "../../helpers/index.js";
 import { folder } from "./extension.js";
 
 const Block = z.object({ type: z.string(), text, id: text, name: text, arguments: z.unknown().optional() });

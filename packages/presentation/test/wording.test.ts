@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { patchRows } from "../src/changes.js";
+import { parseMarkdown, webAddress } from "../src/markdown.js";
+import { nameWithTicket } from "../src/names.js";
+
+test.each([
+  ["web:feature/PAY-1234-retry-failed-webhooks", 18, "web:PAY-1234-retr…"],
+  ["web:feature/PAY-1234-retry-failed-webhooks", 12, "web:PAY-1234"],
+  ["billing-service:someone/fix/48213-rounding", 14, "billing…:48213"],
+  ["web:feature/retry-failed-webhooks#1234", 14, undefined],
+])("%s in %i columns is %s", (name, length, short) => expect(nameWithTicket(name, length)).toBe(short));
+
+test.each([
+  ["https://example.com/a?b", "https://example.com/a?b"],
+  ["HTTP://аpple.com", "http://xn--pple-43d.com/"],
+  ...[
+    "javascript:alert(1)",
+    "data:text/html,x",
+    "//example.com",
+    "/api/away",
+    "file:///etc/passwd",
+    "https://bank.example@evil.example",
+  ].map((href) => [href, undefined]),
+])("a link to %s leads to %s", (href, address) => expect(webAddress(href)).toBe(address));
+
+test.each(["*a ", "[", "> ", "- ", "<a ", "`a ``"])("50,000 times %j is left unparsed", (mark) =>
+  expect(parseMarkdown(mark.repeat(50_000 / mark.length))).toMatchObject([{ type: "code" }]),
+);
+
+test("a patch has numbers where it has hunks, and lines that look like a heading stay", () => {
+  const rows = (patch: string) => patchRows(patch).map(({ number, sign, text }) => `${number}${sign}${text}`);
+  expect(rows("diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -8,2 +8,2 @@ f()\n a\r\n--- b\n+++ c\n")).toEqual([
+    "8 a",
+    "9--- b",
+    "9+++ c",
+  ]);
+  expect(rows("diff --git a/a b/a\nBinary files differ\n")).toEqual([]);
+  expect(rows("-b\n+B")).toEqual(["-b", "+B"]);
+});
