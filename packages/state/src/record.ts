@@ -28,7 +28,7 @@ export interface RunningCall extends ToolCall {
 }
 
 /** The checkout that a session works in, and how that stood when the session began. */
-export interface Workplace {
+interface Workplace {
   checkout: string;
   /** Empty if there was no commit yet. Null if fleet has not seen it. */
   commit: string | null;

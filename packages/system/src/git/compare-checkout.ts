@@ -2,7 +2,7 @@ import type { ChangedFile, PatchChoice } from "@fleet/protocol";
 import { type Checkout, commitOf } from "./checkout.js";
 import { type Git, ifDenied, withPrivateGit } from "./private-git.js";
 
-export type ComparedFile = Omit<ChangedFile, "touched" | "older">;
+type ComparedFile = Omit<ChangedFile, "touched" | "older">;
 
 export interface Comparison {
   /** Null where it is compared with nothing, as in a repository with no commit. */
