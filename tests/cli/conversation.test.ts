@@ -248,3 +248,20 @@ test("an agent with no transcript is read from the journal, which is said", asyn
   });
   expect((await fleet(scratch, ["log", "blog", "--turns", "0"])).code).toBe(2);
 });
+
+test("last says when its answer is an earlier turn's, and log when earlier turns are lost", async () => {
+  const { scratch, agent, read } = await observed();
+  await agent.turn("One", "First.");
+  await agent.begin("<command-name> is a tag");
+  await agent.fire("Interrupt");
+  expect(await fleet(scratch, ["last", "shop"])).toMatchObject({
+    stdout: "First.\n",
+    stderr: expect.stringContaining("an earlier turn's"),
+  });
+  expect(textsOf(await read())).toContain("<command-name> is a tag");
+
+  agent.transcript.rewindTo("not-in-the-file");
+  await agent.turn("Two", "Second.");
+  const broken = await read();
+  expect([textsOf(broken), broken.notes]).toEqual([["Two", "Second."], [expect.stringContaining("missing from")]]);
+});

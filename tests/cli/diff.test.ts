@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, lstatSync, readdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, readdirSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fleet } from "../support/cli.js";
 import { createRepository } from "../support/git.js";
@@ -240,4 +240,43 @@ test("an idle session starts no git", async () => {
   await agent.fire("Notification", { notification_type: "idle_prompt" });
   await fleetOk(scratch, ["show", "shop"]);
   expect(scratch.read("runs")).toBe(runs);
+});
+
+test("what can't be compared or applied is named, and the rest of the patch applies", async () => {
+  const { scratch, git, agent, changes } = await begun({
+    a: "a\n",
+    secret: "x\n",
+    crlf: "c\n",
+    ".gitattributes": "secret filter=crypt\n",
+  });
+  scratch.write("shop/.git/info/attributes", "crlf eol=crlf\n");
+  scratch.write("shop/crlf", "c\r\n");
+  scratch.write("shop/secret", "password=hunter\n");
+  scratch.write("shop/a", "b\n");
+  writeFileSync(scratch.path("shop/binary"), Buffer.from([0, 1]));
+  writeFileSync(scratch.path("shop/latin"), Buffer.from("caf\xe9\n", "latin1"));
+  writeFileSync(Buffer.concat([Buffer.from(scratch.path("shop/n")), Buffer.from([0xe9])]), "");
+  createRepository(scratch, "shop/lib", { b: "" });
+  await agent.write("shop/lib/b", "changed\n");
+
+  expect((await changes()).notes).toEqual([
+    expect.stringMatching(/not UTF-8: 1\./),
+    expect.stringMatching(/no git filter.*: secret\./),
+    expect.stringMatching(/inside a submodule.*: lib\/b\./),
+    expect.stringContaining("Untracked repositories"),
+  ]);
+  const { stdout, stderr } = await fleet(scratch, ["diff", "shop"]);
+  expect(stdout).not.toMatch(/crlf/);
+  expect(stderr).toContain("not UTF-8 text: binary, latin.");
+  scratch.write("patch", stdout);
+  expect(git("apply", "--reverse", "--numstat", "--apply", "../patch")).toMatch(/^1\t1\ta$/m);
+});
+
+test("a folder that links into a repository is in it", async () => {
+  const { scratch, paths } = await begun({ "src/a": "" }, (_, scratch) => {
+    symlinkSync("shop/src", scratch.path("link"));
+    return "link";
+  });
+  scratch.write("shop/src/a", "a\n");
+  expect(await paths()).toEqual(["src/a"]);
 });

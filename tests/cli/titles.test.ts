@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fleet } from "../support/cli.js";
 import { createRepository } from "../support/git.js";
@@ -73,4 +74,25 @@ test("a session is selected by its branch, its title, its folder and a name that
   const next = talkingAgent(scratch, { session_id: "n0", cwd: scratch.path("shop") });
   await next.begin("Next");
   expect(await select("shop:main")).toBe(next.id);
+});
+
+test("a folder selects only a session of its own repository, and a name may start with a dash", async () => {
+  const scratch = testHome({ files: { "notes/a": "" } });
+  for (const name of ["shop", "unrelated"]) createRepository(scratch, name, { "sub/a": "" });
+  symlinkSync("shop", scratch.path("link"));
+  const [home, shop] = ["", "shop"].map((name) =>
+    talkingAgent(scratch, { session_id: `id-${name}`, cwd: scratch.path(name) }),
+  );
+  const observer = await startObserver(scratch);
+  for (const agent of [home, shop]) await agent.turn("Fix the typo", "Done.");
+  const select = (selector: string) =>
+    observer.call("find", { selector, cwd: scratch.home }).then(
+      ({ id }) => id,
+      ({ exitCode }) => exitCode,
+    );
+  const selected = await Promise.all([".", "./link", "shop/sub/", "./unrelated", "./notes", "./typo"].map(select));
+  expect(selected).toEqual([home.id, shop.id, shop.id, 3, 3, 3]);
+
+  await fleetOk(scratch, ["rename", shop.id, "--", "fix", "--force", "1.50"]);
+  expect(await observer.call("find", { selector: shop.id })).toMatchObject({ title: "fix --force 1.50" });
 });

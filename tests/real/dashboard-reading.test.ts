@@ -114,3 +114,32 @@ test("a reply from the changes quotes the file and line, and reaches the agent",
   await agent.pane.waitFor("Because.");
   expect(await stage.observer.list()).toMatchObject([{ prompt: "In new.txt:2 (`second`): Why this?" }]);
 });
+
+test("a search reaches a match far back, and following goes on past a long message", async () => {
+  const { agent, terminal, after } = await reading();
+  for (let turn = 0; turn < 300; turn++) {
+    agent.transcript.prompt(`Turn ${turn}`);
+    agent.transcript.answer(turn === 150 ? "A ZEBRA here." : "Nothing.");
+  }
+  await agent.begin("Go on");
+  await terminal.waitFor("shop");
+  await after(" ", /You .*\n +Go on/);
+  agent.transcript.answer(LONG_ANSWER);
+  await terminal.waitFor("I moved the cart");
+  agent.transcript.call("Bash", { command: "make" }, "made");
+  await agent.finish("All &lt;done&gt;.");
+  await terminal.waitFor("All <done>.");
+  await after("/", "search");
+  expect(await after("zebra\r", "A ZEBRA here.")).toContain("Turn 150");
+});
+
+test("the cursor stays on its line while the changes grow", async () => {
+  const { agent, terminal, after } = await reading();
+  await agent.begin("Change it");
+  await agent.write("shop/z.txt", "last\n");
+  await terminal.waitFor("shop");
+  await after("D", "+last");
+  await after("G", /❯.*\+last/);
+  await agent.write("shop/b.txt", "1\n2\n");
+  expect(await terminal.waitFor("b.txt")).toMatch(/❯.*\+last/);
+});

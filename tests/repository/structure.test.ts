@@ -75,7 +75,10 @@ test("the reducer does no I/O and reads no clock, and the presentation runs in a
     list(`packages/${name}/src`)
       .flatMap(importsOf)
       .filter((each) => !/^(\.|@fleet\/protocol)/.test(each));
-  expect([new Set(outside("state")), outside("presentation")]).toEqual([new Set(["node:path"]), ["marked"]]);
+  expect([new Set(outside("state")), outside("presentation")]).toEqual([
+    new Set(["node:path"]),
+    ["entities/decode", "marked"],
+  ]);
   expect(list("packages/state/src").filter((file) => /Date\b|performance\./.test(read(file)))).toEqual([]);
 });
 

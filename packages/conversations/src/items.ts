@@ -39,24 +39,25 @@ export async function* itemsOf(
 ): AsyncGenerator<ConversationItem> {
   const context = { adapter: transcript.adapter, cwd, isOpen: isAtWork };
   const results = new Map<string, ResultPart>();
-  const ids = new Set<string>();
+  const seen = new Map<string, number>();
   let pausedAt = performance.now();
   for (const part of wholeParts(await transcript.parts())) {
     if (performance.now() - pausedAt > BREAK_MS) pausedAt = await letOthersRun().then(() => performance.now());
     if (part.type === "note") transcript.notes.add(part.text);
     else if (part.type === "result") results.set(part.id, mergedResult(part, results.get(part.id)));
     else if (part.type === "call") {
-      if (!ids.has(part.id)) yield toCall(part, results.get(part.id), context);
-      ids.add(part.id);
+      if (!seen.has(part.id)) yield toCall(part, results.get(part.id), context);
+      seen.set(part.id, 1);
       results.delete(part.id);
     } else {
       const { type, text, at = null } = part;
       if (type === "prompt" || type === "interruption") context.isOpen = false;
       if ((type === "prompt" || type === "answer") && text.trim() === "") continue;
-      let id = idOf(part);
-      if (ids.has(id)) id += `-${ids.size}`;
-      ids.add(id);
-      yield { type, id, at, text };
+      // Only its twins are counted, so that its id stays the same as other messages are added.
+      const id = idOf(part);
+      const twins = seen.get(id) ?? 0;
+      seen.set(id, twins + 1);
+      yield { type, id: twins > 0 ? `${id}-${twins}` : id, at, text };
     }
   }
 }

@@ -1,4 +1,5 @@
 import { printable } from "@fleet/protocol";
+import { decodeXML } from "entities/decode";
 import { Lexer, type MarkedToken } from "marked";
 
 /** marked's tokens. Screens draw them themselves, so no text of an agent's ever becomes HTML or an escape sequence. */
@@ -22,9 +23,13 @@ export function parseMarkdown(markdown: string): MarkdownToken[] {
     : childrenOf({ tokens: new Lexer({ gfm: true, breaks: true }).lex(text) });
 }
 
-/** marked types a token's children so loosely that they can't be told apart. */
+/** marked leaves entities such as `&lt;` for a browser to read. */
+const decoded = (token: MarkdownToken): MarkdownToken =>
+  token.type === "text" && token.text.includes("&") ? { ...token, text: printable(decodeXML(token.text)) } : token;
+
+/** Without the definitions of links, whose addresses are shown where they are used. marked types children loosely. */
 export const childrenOf = ({ tokens = [] }: { tokens?: readonly object[] }): MarkdownToken[] =>
-  tokens as MarkdownToken[];
+  (tokens as MarkdownToken[]).filter(({ type }) => type !== "def").map(decoded);
 
 /** The address of a link that may be followed, with a foreign domain in the form that can't imitate another. */
 export function webAddress(href: string): string | undefined {

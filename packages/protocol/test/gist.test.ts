@@ -11,6 +11,11 @@ test.each([
   ["Run this:\n\n```sh\nls file?\n```", undefined],
   ["| Works? |\n|---|\n| yes? |", undefined],
   ["It uses `a?.b` now.", undefined],
+  ["Done. Use the `x?` type here.", undefined],
+  ['Changes:\n- Handles "what if null?"', undefined],
+  ["Done.\n\n_Want me to push it?_", "Want me to push it?"],
+  ["Done. Shall I run this?\n\n```sh\nmake\n```", "Shall I run this?"],
+  ["Which one?\n\n| a |\n|---|\n| b |\n\nLet me know.", "Which one?"],
   ["", undefined],
 ])("the closing question of %j is %j", (markdown, question) => expect(closingQuestion(markdown)).toBe(question));
 

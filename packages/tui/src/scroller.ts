@@ -26,6 +26,11 @@ export class Scroller {
     return this.#top >= this.#last;
   }
 
+  /** For a caller that scrolls more than once between two frames. */
+  setLength(lines: number): void {
+    this.#last = Math.max(0, lines - this.#page);
+  }
+
   scrollTo(top: number): void {
     this.#top = Math.max(0, top);
   }
@@ -37,7 +42,7 @@ export class Scroller {
 
   view(lines: readonly Line[], width: number, height: number, note: Line = []): Line[] {
     this.#page = Math.max(1, height - 1);
-    this.#last = Math.max(0, lines.length - this.#page);
+    this.setLength(lines.length);
     const top = Math.min(this.#top, this.#last);
     if (top <= this.#seen) this.#seen = Math.max(this.#seen, top + this.#page);
     this.hasShownAll = this.#seen >= lines.length;

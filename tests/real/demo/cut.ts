@@ -63,5 +63,5 @@ export function cut(scene: Scene, { calls, rows, files, committed, home }: Await
   return text
     .replaceAll(/<output-file>.*?<\/output-file>/g, "")
     .replaceAll(home, "$HOME")
-    .replaceAll(/\/tmp\/fleet-[^"\s\\]*/g, "/tmp/output");
+    .replaceAll(/\/tmp\/fleet-[^"\s\\]*/g, "output");
 }

@@ -19,3 +19,13 @@ export const SELECTOR_HELP = "A name, title, branch or folder, the start of an i
 
 export const withSelector = (command: Argv) =>
   command.positional("session", { type: "string", demandOption: true, describe: SELECTOR_HELP });
+
+/** For a command that ends in the user's own words, which may start with a dash. */
+export const withFreeWords = <T>(command: Argv<T>): Argv<T> =>
+  command.parserConfiguration({ "populate--": true, "parse-positional-numbers": false, "nargs-eats-options": true });
+
+/** The words before `--`, and those after it. */
+export const allWords = (before: readonly string[], argv: Record<string, unknown>): string[] => [
+  ...before,
+  ...((argv["--"] as string[] | undefined) ?? []),
+];

@@ -30,9 +30,9 @@ export interface TreeRow {
 
 /**
  * For a file whose rows form a tree: the last row and its ancestors, from lines that come last first. The other rows
- * were left behind by a rewind.
+ * were left behind by a rewind. It returns whether it has reached the first row.
  */
-export function* liveBranch<T extends TreeRow>(schema: z.ZodType<T>, lines: Iterable<unknown>): Generator<T> {
+export function* liveBranch<T extends TreeRow>(schema: z.ZodType<T>, lines: Iterable<unknown>): Generator<T, boolean> {
   let wanted: TreeRow["parent"];
   for (const line of lines) {
     // A damaged line may have been the parent, and without it all before would be lost.
@@ -40,12 +40,24 @@ export function* liveBranch<T extends TreeRow>(schema: z.ZodType<T>, lines: Iter
     const row = schema.safeParse(line).data;
     if (!row || row.id !== (wanted ?? row.id)) continue;
     yield row;
-    if (row.parent === null) return;
+    if (row.parent === null) return true;
     wanted = row.parent;
   }
+  return wanted === undefined;
 }
+
+const BROKEN_BRANCH = "Earlier turns are missing from the agent's file, or no longer linked to these.";
 
 /** The parts of rows that come last first, where `partsOf` gives each row's in their written order. */
 export function* newestFirst<T>(rows: Iterable<T>, partsOf: (row: T) => TranscriptPart[]): Generator<TranscriptPart> {
-  for (const row of rows) yield* partsOf(row).reverse();
+  const iterator = rows[Symbol.iterator]();
+  try {
+    for (let step = iterator.next(); ; step = iterator.next()) {
+      if (step.done && step.value === false) yield { type: "note", text: BROKEN_BRANCH };
+      if (step.done) return;
+      yield* partsOf(step.value).reverse();
+    }
+  } finally {
+    iterator.return?.();
+  }
 }

@@ -21,7 +21,12 @@ const HISTORY_NOTES = {
 const UNKNOWN_START =
   "fleet doesn't know at which commit the session began, so this may lack what it committed earlier.";
 const BEGAN_DIRTY = "The checkout had uncommitted changes when the session began, and they are included.";
+const CHANGED_SINCE = "Some files have changed since the session ended, and that is included.";
+const END_SLACK_MS = 2000;
 const MOST_NAMED = 3;
+
+const some = (names: readonly string[]): string =>
+  names.slice(0, MOST_NAMED).join(", ") + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "");
 
 const unable = (problem: string): Changes => ({ checkout: null, base: null, files: [], problem, notes: [] });
 
@@ -47,9 +52,7 @@ function sharingNote(session: SessionRecord, store: SessionStore): string | unde
       (!end || (turns.at(-1)?.endedAt ?? 0) > session.startedAt),
   );
   if (others.length === 0) return undefined;
-  const names = others.slice(0, MOST_NAMED).map((other) => store.view(other).name);
-  const more = others.length > MOST_NAMED ? ` and ${others.length - MOST_NAMED} more` : "";
-  return `It shares this checkout with ${names.join(", ")}${more}, whose changes are included.`;
+  return `It shares this checkout with ${some(others.map((other) => store.view(other).name))}, whose changes are included.`;
 }
 
 /** An agent may reach the checkout through a symbolic link. */
@@ -80,7 +83,7 @@ export async function changesIn(
     if (!(error instanceof FleetError)) throw error;
     return unable(`${error.message} ${error.hint}`);
   }
-  const { base, history, leftOut } = comparison;
+  const { base, history, leftOut, filtered } = comparison;
   const touched = touchedIn(checkout.root, session.touched);
   // A rename or a copy can keep a file's time of modification, but not its time of change.
   const changedAt = (path: string): number | undefined =>
@@ -90,13 +93,24 @@ export async function changesIn(
     touched: touched.has(file.path) || touched.has(file.oldPath ?? file.path),
     older: (changedAt(file.path) ?? Number.POSITIVE_INFINITY) < session.startedAt,
   }));
+  const inSubmodules = [...touched].filter(
+    (path) => !path.startsWith("..") && findCheckout(dirname(join(checkout.root, path)))?.root !== checkout.root,
+  );
   const notes = [
     commit === "" && "The repository had no commit when the session began, so every file is new.",
     (commit === null || isLate) && UNKNOWN_START,
     HISTORY_NOTES[history],
     commit !== "" && (beganDirty || files.some(({ older }) => older)) && BEGAN_DIRTY,
     sharingNote(session, store),
-    leftOut.files > 0 && `${leftOut.files} more untracked files are left out.`,
+    leftOut.files > 0 &&
+      `Untracked files are left out, as they are too many or their names are not UTF-8: ${leftOut.files}.`,
+    filtered.length > 0 &&
+      `fleet runs no git filter, so these are compared with their stored form, and may be unchanged: ${some(filtered)}.`,
+    inSubmodules.length > 0 &&
+      `Its edits inside a submodule or another repository are not shown: ${some(inSubmodules)}.`,
+    session.end &&
+      files.some(({ path }) => (changedAt(path) ?? 0) > (session.end?.at ?? 0) + END_SLACK_MS) &&
+      CHANGED_SINCE,
     leftOut.repositories > 0 && "Untracked repositories and worktrees inside the checkout are left out.",
   ];
   return {

@@ -1,6 +1,7 @@
+import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { FleetError, oneLine, type Session } from "@fleet/protocol";
-import { unlessUnavailable } from "@fleet/system";
+import { findCheckout, unlessUnavailable } from "@fleet/system";
 
 interface Selector {
   words: string;
@@ -16,8 +17,18 @@ const spaced = (text: string): string =>
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim()} `;
 const lower = (text: string | undefined): string => text?.toLowerCase() ?? "";
-const isWithin = (path: string | null | undefined, folder: string | null | undefined): boolean =>
-  Boolean(path && folder) && `${path}/`.startsWith(`${folder}/`);
+const realPath = (path: string): string => unlessUnavailable(() => realpathSync(path)) ?? path;
+const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
+const folderOf = ({ cwd, host }: Session): string | undefined => (host === null && cwd ? realPath(cwd) : undefined);
+
+/** Whether a session works above or below this folder, and in no other repository. */
+function isNear(session: Session, folder: string | undefined): boolean {
+  const own = folder && existsSync(folder) && folderOf(session);
+  if (!own || !(isWithin(folder, own) || isWithin(own, folder))) return false;
+  const checkout = findCheckout(folder);
+  // Outside a repository, a session in the home folder would be near everything.
+  return checkout ? checkout.root === findCheckout(own)?.root : isWithin(own, folder);
+}
 
 /** A name may have had a suffix only for as long as another session shared it. */
 function hadName({ name, formerNames = [], tool, sessionId, cwd, host, link }: Session, words: string): boolean {
@@ -37,24 +48,30 @@ const FIRST_WAYS: Way[] = [
   ({ terminal, host }, { words }) =>
     host === null && terminal?.kind === "tmux" && [terminal.id, terminal.label].includes(words),
   ({ name }, { words }) => [":", "@", "#"].some((mark) => name.startsWith(words + mark)),
+  ({ title }, { words }) => lower(title) === lower(words),
   ({ id, sessionId }, { words }) => id.startsWith(words) || sessionId.startsWith(words),
 ];
 const LATER_WAYS: Way[] = [
-  ({ title, branch }, { words }) => lower(title) === lower(words) || branch === words,
+  ({ branch }, { words }) => branch === words,
   (session, { words }) => hadName(session, words),
-  ({ cwd, host }, { folder }) => host === null && cwd === folder,
+  (session, { folder }) => folder !== undefined && folderOf(session) === folder,
   ({ cwd, host }, { words }) => host === null && basename(cwd ?? "") === words,
-  ({ cwd, host }, { folder }) => host === null && (isWithin(folder, cwd) || isWithin(cwd, folder)),
+  (session, { folder }) => isNear(session, folder),
   // A part must be whole words, so that a mistyped id doesn't select a session by chance.
-  ({ title, branch }, { words }) =>
-    spaced(words).trim().length >= 3 && [title, branch].some((text) => spaced(text ?? "").includes(spaced(words))),
+  ({ title, branch }, { words, folder }) =>
+    folder === undefined &&
+    spaced(words).trim().length >= 3 &&
+    [title, branch].some((text) => spaced(text ?? "").includes(spaced(words))),
 ];
 
 /** Undefined if none fits. A live session goes before one that has ended. */
 export function matchSession(sessions: readonly Session[], words: string, cwd?: string): Session | undefined {
   const exact = sessions.find(({ id }) => id === words);
   if (exact || words === "") return exact;
-  const selector = { words, folder: /^(\/|\.\.?(\/|$))|\/$/.test(words) ? resolve(cwd ?? "/", words) : undefined };
+  const selector = {
+    words,
+    folder: /^(\/|\.\.?(\/|$))|\/$/.test(words) ? realPath(resolve(cwd ?? "/", words)) : undefined,
+  };
   for (const ways of [FIRST_WAYS, LATER_WAYS]) {
     for (const pool of [sessions.filter(({ state }) => state !== "offline"), sessions]) {
       const found = ways

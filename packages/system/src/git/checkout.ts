@@ -1,9 +1,9 @@
 // What can be told of a checkout from the files in `.git`, because running git costs a process.
 
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { readText } from "../files.js";
+import { readText, unlessUnavailable } from "../files.js";
 
 export interface Checkout {
   /** Its top folder. */
@@ -26,7 +26,7 @@ const OBJECT_ID = /^[0-9a-f]{40,64}(?=\s|$)/;
 
 const headOf = ({ gitFolder }: Pick<Checkout, "gitFolder">): string | undefined => readText(join(gitFolder, "HEAD"));
 
-export function findCheckout(cwd: string): Checkout | undefined {
+function checkoutAround(cwd: string): Checkout | undefined {
   for (let root = cwd; isAbsolute(root) && root !== dirname(root); root = dirname(root)) {
     const dotGit = join(root, ".git");
     if (!existsSync(dotGit)) continue;
@@ -36,6 +36,11 @@ export function findCheckout(cwd: string): Checkout | undefined {
     return { root, gitFolder, commonFolder: /^(.*)\/worktrees\/[^/]+$/.exec(gitFolder)?.[1] ?? gitFolder };
   }
 }
+
+/** A link may lead into the middle of a checkout. */
+export const findCheckout = (cwd: string): Checkout | undefined =>
+  checkoutAround(cwd) ??
+  (isAbsolute(cwd) ? checkoutAround(unlessUnavailable(() => realpathSync(cwd)) ?? "") : undefined);
 
 /** Only git reads a reftable. Its commands for refs take no lock, and run no program that the repository names. */
 function askGit({ gitFolder }: Checkout, ...args: string[]): string | undefined {

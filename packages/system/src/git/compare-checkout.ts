@@ -10,8 +10,10 @@ export interface Comparison {
   /** How the wanted commit stands to the one that is checked out now. */
   history: "continued" | "rewritten" | "lost";
   files: ComparedFile[];
-  /** How many untracked files are left out, and how many repositories within the checkout. */
+  /** How many untracked files are left out, for their number or their names, and how many repositories. */
   leftOut: { files: number; repositories: number };
+  /** The changed files that git would first pass through a filter, such as Git LFS or git-crypt. */
+  filtered: string[];
 }
 
 /** More than this are a build or a download that nobody has ignored, and reading them all would take long. */
@@ -29,13 +31,15 @@ async function addUntracked(git: Git, paths: string[]): Promise<Comparison["left
   const found = (await git(["ls-files", "-z", "--others", "--exclude-standard", "--", ...paths]))
     .split("\0")
     .filter(Boolean);
-  const files = found.filter((path) => !path.endsWith("/"));
+  const all = found.filter((path) => !path.endsWith("/"));
+  // A name that is not UTF-8 can't be given back to git.
+  const files = all.filter((path) => !path.includes("\ufffd")).slice(0, MOST_NEW_FILES);
   if (files.length > 0) {
     const empty = (await git(["hash-object", "--stdin"], "")).trim();
-    const entries = files.slice(0, MOST_NEW_FILES).map((path) => `100644 ${empty}\t${path}\0`);
+    const entries = files.map((path) => `100644 ${empty}\t${path}\0`);
     await git(["update-index", "-z", "--add", "--replace", "--index-info"], entries.join(""));
   }
-  return { files: Math.max(0, files.length - MOST_NEW_FILES), repositories: found.length - files.length };
+  return { files: all.length - files.length, repositories: found.length - all.length };
 }
 
 /** Reads the output of `--raw --numstat -z`, which lists the same files twice, and then any patches. */
@@ -63,6 +67,15 @@ function parseDiff(output: string): ComparedFile[] {
     if (oldPath !== null) fields.length -= 2;
     return { path, status, oldPath, added, removed, ...(patches.length > 0 && { patch: patches[index] }) };
   });
+}
+
+async function filteredAmong(git: Git, files: readonly ComparedFile[]): Promise<string[]> {
+  if (files.length === 0) return [];
+  const output = await git(["check-attr", "-z", "--stdin", "filter"], files.map(({ path }) => `${path}\0`).join(""));
+  const fields = output.split("\0");
+  return files.flatMap(({ path }, index) =>
+    ["unspecified", "unset"].includes(fields[index * 3 + 2] ?? "") ? [] : path,
+  );
 }
 
 async function chooseBase(git: Git, wanted: string, head: string): Promise<Pick<Comparison, "base" | "history">> {
@@ -95,6 +108,7 @@ export function compareCheckout(
       "--",
       ...paths,
     ]);
-    return { base, history, leftOut, files: parseDiff(output) };
+    const files = parseDiff(output);
+    return { base, history, leftOut, files, filtered: await filteredAmong(git, files) };
   });
 }

@@ -1,9 +1,10 @@
 import { execFile } from "node:child_process";
-import { copyFile, mkdir, mkdtemp, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { mkdtempSync, rmSync } from "node:fs";
+import { copyFile, mkdir, stat, utimes, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { FleetError, oneLine } from "@fleet/protocol";
-import { listFolder } from "../files.js";
+import { listFolder, readText } from "../files.js";
 import type { Checkout } from "./checkout.js";
 
 // An agent in a sandbox can write a repository's config and attributes, and git runs the programs that those name. So
@@ -79,7 +80,10 @@ async function createRepository(
       isSha256 ? "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n" : "",
     ),
     // Otherwise a line in .gitattributes could hide a file's changes by calling it binary.
-    writeFile(join(folder, "info", "attributes"), "* !diff\n"),
+    writeFile(
+      join(folder, "info", "attributes"),
+      `${readText(join(commonFolder, "info", "attributes")) ?? ""}\n* !diff\n`,
+    ),
     ...indexes.map((name) => copyIfThere(join(gitFolder, name), join(folder, name))),
     ...["shallow", "info/exclude"].map((name) => copyIfThere(join(commonFolder, name), join(folder, name))),
   ]);
@@ -105,7 +109,10 @@ export async function withPrivateGit<T>(
     ...borrowed.filter((setting) => setting.startsWith("core.")),
     ...Object.entries(OWN).map((pair) => pair.join("=")),
   ];
-  const folder = await mkdtemp(join(tmpdir(), "fleet-git-"));
+  const folder = mkdtempSync(join(tmpdir(), "fleet-git-"));
+  // The process may exit while git still runs.
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  process.once("exit", remove);
   try {
     await createRepository(folder, checkout, borrowed.includes("extensions.objectformat=sha256"));
     const git = gitIn(checkout.root, {
@@ -119,6 +126,7 @@ export async function withPrivateGit<T>(
     });
     return await use((args, input) => git([...settings.flatMap((setting) => ["-c", setting]), ...args], input));
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    process.off("exit", remove);
+    remove();
   }
 }

@@ -39,6 +39,8 @@ export class ConversationView {
   #cursor: string | undefined;
   #search: { words: string; at?: Anchor } | undefined;
   #readOnAt = 0;
+  /** Where following new text has stopped by itself, at the start of a long answer. */
+  #pausedAt: number | undefined;
 
   constructor(app: App, sessionId: string, subagent: string | undefined, openSubagent: (id: string) => void) {
     this.sessionId = sessionId;
@@ -140,13 +142,16 @@ export class ConversationView {
     const hasGrown =
       layout.lines.length - (last?.start ?? 0) > before.lines.length - (before.sections.at(-1)?.start ?? 0);
     const kept = lineOf(layout, anchor);
-    if (kept !== undefined && !(scroller.isAtEnd && (isNew || hasGrown))) scroller.scrollTo(kept);
-    else
-      scroller.scrollTo(
-        isNew && last.item?.type === "answer"
-          ? Math.max(kept ?? 0, last.start - LINES_ABOVE_ANSWER)
-          : layout.lines.length,
-      );
+    const isPaused = this.#pausedAt === scroller.shown.top;
+    const hasNewTurn = layout.sections.some(
+      ({ item, start }) => item?.type === "prompt" && start >= before.lines.length - 2,
+    );
+    const follows = kept === undefined || (scroller.isAtEnd ? isNew || hasGrown : isPaused && isNew && !hasNewTurn);
+    const answerTop =
+      isNew && last.item?.type === "answer" ? Math.max(kept ?? 0, last.start - LINES_ABOVE_ANSWER) : undefined;
+    scroller.setLength(layout.lines.length);
+    scroller.scrollTo(follows ? (answerTop ?? layout.lines.length) : kept);
+    this.#pausedAt = follows ? answerTop : isPaused && !hasNewTurn ? kept : undefined;
   }
 
   /** The fold that the user last chose if it is on screen, and else the last that is. */
@@ -180,6 +185,7 @@ export class ConversationView {
     const wasOpen = keys.filter((each) => this.#open.delete(each)).length > 0;
     if (!wasOpen) this.#open.add(key);
     this.#layout = layOut(this.#live.feed.items, this.#voice, this.#open, ...this.#frame);
+    this.#scroller.setLength(this.#layout.lines.length);
     // In a group that has just opened, the next `o` opens its first call.
     const group = sectionOf(this.#layout, key);
     const first =

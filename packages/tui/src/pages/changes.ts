@@ -58,7 +58,8 @@ function quoteOf({ file, diff }: Row): string {
 export function changesPage(app: App, { id, name }: Session): Page {
   const scroller = new Scroller();
   const asked = new Set<string>();
-  let loaded: { changes: Changes; patches: Map<string, string>; rows?: Row[]; width?: number } | undefined;
+  let loaded: { changes: Changes; patches: Map<string, string>; width?: number } | undefined;
+  let laidOut: Row[] = [];
   let readFor: { updatedAt: number; at: number } | undefined;
   let [cursor, isReading] = [-1, false];
 
@@ -80,31 +81,43 @@ export function changesPage(app: App, { id, name }: Session): Page {
     loaded = { changes, patches: new Map(opened?.files.map(({ path, patch = "" }) => [path, patch])) };
   }
 
-  const rows = (): Row[] => loaded?.rows ?? [];
   function moveTo(index: number): void {
-    cursor = Math.max(0, Math.min(index, rows().length - 1));
-    scroller.reveal(
-      rows()
-        .slice(0, cursor)
-        .some(({ file }) => file)
-        ? cursor
-        : 0,
-      cursor,
-    );
+    cursor = Math.max(0, Math.min(index, laidOut.length - 1));
+    scroller.reveal(laidOut.slice(0, cursor).some(({ file }) => file) ? cursor : 0, cursor);
   }
   function goToHeading(index: number): void {
     if (index < 0) return;
     cursor = index;
     scroller.scrollTo(index);
   }
-  const layOut = (width: number): Row[] =>
-    loaded ? Object.assign(loaded, { width, rows: rowsOf(loaded.changes, loaded.patches, width) }).rows : [];
+  /** Keeps the cursor on its line of its file, or else on that file. */
+  function layOut(width: number): void {
+    if (!loaded) return;
+    const { file, is, diff } = laidOut[cursor] ?? {};
+    const [wasAt, { top }] = [cursor, scroller.shown];
+    laidOut = rowsOf(loaded.changes, loaded.patches, width);
+    loaded.width = width;
+    const nearest = (isSame: (row: Row) => boolean): number | undefined =>
+      laidOut
+        .flatMap((row, index) => (file && row.file?.path === file.path && isSame(row) ? index : []))
+        .sort((a, b) => Math.abs(a - wasAt) - Math.abs(b - wasAt))[0];
+    const hasText = (row: Row): boolean =>
+      row.is === is && row.diff?.sign === diff?.sign && row.diff?.text === diff?.text;
+    cursor =
+      nearest((row) => hasText(row) && row.diff?.number === diff?.number) ??
+      nearest(hasText) ??
+      nearest((row) => row.is === is) ??
+      cursor;
+    scroller.setLength(laidOut.length);
+    scroller.scrollTo(top === 0 ? 0 : top + cursor - wasAt);
+    if (cursor >= 0) scroller.reveal(cursor);
+  }
 
   /** From the list it goes to a file's hunks, and from those back to the list. */
   async function open(): Promise<void> {
-    const { file, is } = rows()[cursor] ?? {};
+    const { file, is } = laidOut[cursor] ?? {};
     const indexOf = (kind: Row["is"]): number =>
-      rows().findIndex((row) => row.is === kind && row.file?.path === file?.path);
+      laidOut.findIndex((row) => row.is === kind && row.file?.path === file?.path);
     if (!file || !loaded) return;
     if (is !== "listed") return moveTo(indexOf("listed"));
     if (indexOf("heading") < 0) {
@@ -124,10 +137,10 @@ export function changesPage(app: App, { id, name }: Session): Page {
     }
     if (!loaded) return [[dim(" Comparing…")]];
     if (loaded.width !== width - 3) layOut(width - 3);
-    cursor = cursor < 0 ? rows().findIndex(({ file }) => file) : Math.min(cursor, rows().length - 1);
+    cursor = cursor < 0 ? laidOut.findIndex(({ file }) => file) : Math.min(cursor, laidOut.length - 1);
     const note = loaded.changes.files.length > 0 ? [gap(1), ...changesFooting(loaded.changes)] : [];
     const shown = scroller.view(
-      rows().map(({ line }) => line),
+      laidOut.map(({ line }) => line),
       width,
       height,
       note,
@@ -145,15 +158,15 @@ export function changesPage(app: App, { id, name }: Session): Page {
     },
     body,
     bindings() {
-      const row = rows()[cursor];
+      const row = laidOut[cursor];
       const { top, end } = scroller.shown;
       const isHeading = (each: Row, index: number, step: number): boolean =>
         each.is === "heading" && (index - cursor) * step > 0;
       const stepFile = ({ key }: Press): void =>
         goToHeading(
           key === "tab"
-            ? rows().findIndex((each, at) => isHeading(each, at, 1))
-            : rows().findLastIndex((each, at) => isHeading(each, at, -1)),
+            ? laidOut.findIndex((each, at) => isHeading(each, at, 1))
+            : laidOut.findLastIndex((each, at) => isHeading(each, at, -1)),
         );
       return [
         ...when(

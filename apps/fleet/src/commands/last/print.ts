@@ -8,9 +8,17 @@ export async function printLastAnswer({ session, conversation }: SessionReader):
     notes,
   } = await conversation({ onlyAnswers: true, limit: 1 });
   const isUnfinished = groupOf(session) === "working" || session.state === "waiting";
+  const isOfEarlierTurn =
+    !isUnfinished &&
+    session.turnStartedAt !== null &&
+    session.lastMessage === null &&
+    (answer?.at ?? 0) < session.turnStartedAt;
   printNotes([
     ...notes,
     ...(answer && isUnfinished ? [`${session.name} has not finished its turn, so this is not its final answer.`] : []),
+    ...(answer && isOfEarlierTurn
+      ? [`The latest turn of ${session.name} ended with no answer, so this is an earlier turn's.`]
+      : []),
   ]);
   if (answer?.type !== "answer")
     throw new FleetError(`${session.name} has not answered yet.`, { hint: "`fleet show` says what it is doing." });

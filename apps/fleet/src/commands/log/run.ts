@@ -55,7 +55,10 @@ async function printLog(reader: SessionReader, { turns, full = false, follow, js
   const feed = new ConversationFeed(async (query) => {
     const page = await reader.conversation(query);
     source ??= page.source;
-    return page;
+    // The journal's items have other ids, so a transcript that is gone for a moment would be printed again.
+    return source !== "journal" && page.source === "journal" && query.unless
+      ? { ...page, revision: query.unless }
+      : page;
   });
   const expanded = async (items: readonly ConversationItem[]): Promise<readonly LogItem[]> =>
     json || full ? withSubagents(reader, items) : items;

@@ -1,16 +1,16 @@
 import type { Command } from "../../shared/command.js";
-import { withSelector } from "../../shared/options.js";
+import { allWords, withFreeWords, withSelector } from "../../shared/options.js";
 
 export const rename: Command = (parser) =>
   parser.command(
     "rename <session> [name..]",
     "Name a session's task, or without a name go back to the agent's title",
     (command) =>
-      withSelector(command).positional("name", {
+      withFreeWords(withSelector(command)).positional("name", {
         type: "string",
         array: true,
         default: [] as string[],
         defaultDescription: "none",
       }),
-    async ({ session, name }) => (await import("./run.js")).renameSession(session, name.join(" ")),
+    async (argv) => (await import("./run.js")).renameSession(argv.session, allWords(argv.name, argv).join(" ")),
   );

@@ -54,7 +54,7 @@ export const Row = z.object({
 export type Row = z.infer<typeof Row>;
 
 /** What a slash command or a `!` command leaves in the conversation. */
-const LOCAL_COMMAND = /^<(local-)?(command|bash)-/;
+const LOCAL_COMMAND = /^<(local-)?(command|bash)-.*<\/(local-)?(command|bash)-[\w-]+>\s*$/s;
 
 function userPart(words: string | null, at: number): TranscriptPart[] {
   if (!words || LOCAL_COMMAND.test(words)) return [];
