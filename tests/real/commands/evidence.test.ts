@@ -56,6 +56,10 @@ test("a second account's folder is found through its hooks", async () => {
   const { scratch, cells } = await observed();
   const agent = standIn(scratch, "claude");
   await agent.fire("UserPromptSubmit", { prompt: "Go" }, { CLAUDE_CONFIG_DIR: scratch.path("work") });
+  // A status from the same millisecond as the prompt would count as older.
+  await expect.poll(cells).toEqual(["thinking null"]);
+  const promptSeenAt = Date.now();
+  await expect.poll(() => Date.now()).toBeGreaterThan(promptSeenAt);
   const status = { sessionId: "s1", cwd: "/projects/shop", status: "idle", statusUpdatedAt: Date.now() };
   scratch.write(`work/sessions/${agent.pid}.json`, JSON.stringify(status));
   await expect.poll(cells).toEqual(["idle interrupted"]);
