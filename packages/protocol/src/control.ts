@@ -60,7 +60,7 @@ export const ControlCall = z.discriminatedUnion("method", [
   method("reload", {}),
   method("away", { on: z.boolean() }),
   method("peek", { session: z.string() }),
-  method("stop", { session: z.string() }),
+  method("stop", { session: z.string(), from: Origin.optional() }),
   method("mark", { session: z.string(), as: z.enum(["Seen", "Mute", "Unmute"]) }),
   /** A dashboard offers its terminal for alerts, and repeats the offer every few seconds. */
   method("attend", { openedAt: z.number(), env: z.record(z.string(), z.string()) }),

@@ -28,6 +28,7 @@ class Dashboard implements App {
   readonly onScreen = new OnScreen();
   readonly heldKeys = new HeldKeys();
   readonly drafts = new Map<string, string>();
+  readonly sentReplies: string[] = [];
   pressedAt = 0;
   readonly #quit = new AbortController();
   readonly #pages: Page[];

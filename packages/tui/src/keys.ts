@@ -7,6 +7,8 @@ export interface Press {
   inBurst: boolean;
   /** The terminal has marked it as pasted, so it is text and never a command. */
   isPasted?: boolean;
+  /** An `enter` that came as Ctrl-J, which begins a new line where there can be several. */
+  isLineFeed?: boolean;
 }
 
 const NAMED = {
@@ -38,6 +40,9 @@ const CONTROLS = new Map([
 
 function pressesOf(input: string, key: Key): Press[] {
   if (key.tab && key.shift) return [{ key: "shift-tab", inBurst: false }];
+  const byWord = key.ctrl || key.meta;
+  if ((byWord && key.leftArrow) || (key.meta && input === "b")) return [{ key: "word-left", inBurst: false }];
+  if ((byWord && key.rightArrow) || (key.meta && input === "f")) return [{ key: "word-right", inBurst: false }];
   const name = Object.entries(NAMED).find(([flag]) => key[flag as keyof typeof NAMED])?.[1];
   if (name || key.ctrl) return [{ key: name ?? `ctrl-${input}`, inBurst: false }];
   // An escape sequence that Ink has no name for, such as a focus report.
@@ -46,12 +51,20 @@ function pressesOf(input: string, key: Key): Press[] {
   return characters.map((character, index) => {
     // A line break within pasted text is part of that text.
     const isInnerBreak = /[\r\n]/.test(character) && index < characters.length - 1;
-    return { key: isInnerBreak ? "\n" : (CONTROLS.get(character) ?? character), inBurst: characters.length > 1 };
+    return {
+      key: isInnerBreak ? "\n" : (CONTROLS.get(character) ?? character),
+      inBurst: characters.length > 1,
+      ...(character === "\n" && { isLineFeed: true }),
+    };
   });
 }
 
 /** While this mode is on, a terminal marks pasted text. */
 export const MARK_PASTES = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
+const PASTED = new Map([
+  ["enter", "\n"],
+  ["tab", "\t"],
+]);
 const PASTE_START = "[200~";
 const PASTE_END = "[201~";
 
@@ -62,7 +75,7 @@ export function keyReader(): (input: string, key: Key) => Press[] {
     if (input === PASTE_START || input === PASTE_END) isPasting = input === PASTE_START;
     const presses = pressesOf(input, key);
     if (!isPasting) return presses;
-    const characters = presses.map(({ key }) => (key === "enter" ? "\n" : key)).filter((key) => [...key].length === 1);
+    const characters = presses.map(({ key }) => PASTED.get(key) ?? key).filter((key) => [...key].length === 1);
     return characters.map((key) => ({ key, inBurst: true, isPasted: true }));
   };
 }

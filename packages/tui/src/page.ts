@@ -43,8 +43,10 @@ export interface App {
   selection: Selection;
   onScreen: OnScreen;
   heldKeys: HeldKeys;
-  /** Replies that could not be sent, by session. */
+  /** Replies that have not been sent, by session. */
   drafts: Map<string, string>;
+  /** Oldest first. */
+  sentReplies: string[];
   /** Throws while the observer is out of reach. */
   connection(): Connection;
   open(page: Page): void;

@@ -1,5 +1,6 @@
+import { Editor } from "./editor/editor.js";
 import type { Press } from "./keys.js";
-import { bold, dim, type Line, lineWidth, span, spread, textWidth } from "./text/line.js";
+import { bold, dim, type Line, lineWidth, span, spread } from "./text/line.js";
 import { paragraph } from "./text/wrap.js";
 
 /** Takes the footer's place, and every key. */
@@ -39,24 +40,18 @@ export function textPrompt({
   onSubmit,
   onCancel = nothing,
 }: TextQuestion): Prompt {
-  let text = initial;
+  const editor = new Editor(initial);
   return {
     lines(width) {
       const lead = span(` ${label} `, { bold: true });
       const hint = width < 70 ? [] : [bold("Enter"), dim(` ${verb}  `), bold("Esc"), dim(" cancel")];
-      const room = width - lineWidth([lead, ...hint]) - 4;
-      const shown = [...span(text.replaceAll("\n", "↵")).text].slice(-room);
-      while (shown.length > 0 && textWidth(shown.join("")) > room) shown.shift();
-      return [spread([lead, span(shown.join("")), span(" ", { inverse: true })], hint, width - 1)];
+      return [spread([lead, ...editor.line(width - lineWidth([lead, ...hint]) - 2)], hint, width - 1)];
     },
     onKey({ key }) {
       if (key === "escape") return onCancel;
-      if (key === "enter") return () => onSubmit?.(text);
-      if (key === "backspace") text = [...text].slice(0, -1).join("");
-      else if (key === "ctrl-u") text = "";
-      else if (key === "ctrl-w") text = text.replace(/\S*\s*$/, "");
-      else if ([...key].length === 1) text += key;
-      onChange?.(text);
+      if (key === "enter") return () => onSubmit?.(editor.text);
+      editor.press(key);
+      onChange?.(editor.text);
     },
   };
 }

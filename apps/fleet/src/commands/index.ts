@@ -1,6 +1,6 @@
 import type { Command } from "../shared/command.js";
 import { adapter } from "./adapter/index.js";
-import { allow, answer, deny, send } from "./answer/index.js";
+import { allow, answer, deny } from "./answer/index.js";
 import { away } from "./away/index.js";
 import { completion } from "./completion/index.js";
 import { config } from "./config/index.js";
@@ -23,8 +23,10 @@ import { notify } from "./notify/index.js";
 import { observer } from "./observer/index.js";
 import { rename } from "./rename/index.js";
 import { run } from "./run/index.js";
+import { send } from "./send/index.js";
 import { show } from "./show/index.js";
 import { status } from "./status/index.js";
+import { stop } from "./stop/index.js";
 import { wait } from "./wait/index.js";
 import { web } from "./web/index.js";
 
@@ -41,6 +43,7 @@ export const commands: Command[] = [
   deny,
   answer,
   send,
+  stop,
   away,
   exec,
   web,

@@ -1,8 +1,8 @@
-import { FleetError } from "@fleet/protocol";
 import yargs, { type Argv } from "yargs";
 import manifest from "../../package.json" with { type: "json" };
 import { commands } from "../commands/index.js";
 import { reportFailure } from "../shared/failure.js";
+import { wrongUsage } from "../shared/options.js";
 
 function createParser(args: string[]): Argv {
   const parser = yargs(args.map((arg, index) => (index === 0 && ["version", "-V"].includes(arg) ? "--version" : arg)))
@@ -17,7 +17,7 @@ function createParser(args: string[]): Argv {
     .exitProcess(false)
     .fail((message: string | null, error: Error | undefined) => {
       if (error && error.name !== "YError") throw error;
-      throw new FleetError(message ?? String(error?.message), { hint: "Add --help to see the usage.", exitCode: 2 });
+      throw wrongUsage(message ?? String(error?.message));
     });
   for (const register of commands) register(parser);
   return parser;

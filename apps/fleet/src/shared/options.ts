@@ -29,3 +29,6 @@ export const allWords = (before: readonly string[], argv: Record<string, unknown
   ...before,
   ...((argv["--"] as string[] | undefined) ?? []),
 ];
+
+export const wrongUsage = (message: string): FleetError =>
+  new FleetError(message, { hint: "Add --help to see the usage.", exitCode: 2 });

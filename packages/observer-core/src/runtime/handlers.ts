@@ -61,7 +61,7 @@ export function createHandlers({
   }
 
   // An agent with a shell could run the commands. This guards against accidents, not against a determined process.
-  function checkMayAct({ session, from }: { session: string; from: Origin }): void {
+  function checkMayAct({ session, from }: { session: string; from?: Origin }): void {
     // Another machine's own setting decides for its sessions.
     if (from !== "command" || config().control.enabled || store.records.get(session)?.mirror) return;
     throw new FleetError("Commands may not act on a session yet.", {
@@ -140,11 +140,12 @@ export function createHandlers({
       return null;
     },
     peek: ({ session }) => paneText(recordOf(session)),
-    async stop({ session }) {
+    async stop({ session, from }) {
+      checkMayAct({ session, from });
       const record = recordOf(session);
       await stopAgent({ adapters, processes }, record);
       // Record the end, or an agent that exits without a hook would count as crashed.
-      pipeline.record([reportOn(record, "user", { event: "SessionEnd" })]);
+      pipeline.record([reportOn(record, "user", { event: "SessionEnd", from })]);
       return null;
     },
     mark({ session, as }) {

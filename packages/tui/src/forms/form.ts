@@ -1,9 +1,9 @@
+import { Editor } from "../editor/editor.js";
 import { bold, dim, fit, gap, joined, type Line, lineWidth, span, textWidth } from "../text/line.js";
 import { paragraph } from "../text/wrap.js";
 import { footer, type Hint } from "../views/bars.js";
 import { CANCEL, showInline } from "./inline.js";
 import { cursorMark, windowOf } from "./rows.js";
-import { TextInput } from "./text-input.js";
 
 export type Values<Name extends string> = Record<Name, string>;
 
@@ -41,7 +41,7 @@ export function fillForm<Name extends string>(
   title: string,
   fields: readonly Field<Name>[],
 ): Promise<Values<Name> | undefined> {
-  const rows = fields.map((field) => ({ ...field, input: new TextInput(field.initial ?? field.options?.[0] ?? "") }));
+  const rows = fields.map((field) => ({ ...field, input: new Editor(field.initial ?? field.options?.[0] ?? "") }));
   type Row = (typeof rows)[number];
   const values = (): Values<Name> =>
     Object.fromEntries(rows.map(({ name, input }) => [name, input.text])) as Values<Name>;
@@ -53,7 +53,7 @@ export function fillForm<Name extends string>(
   function valueLine({ input, options, mask, placeholder = "" }: Row, isHere: boolean, width: number): Line {
     if (options) return isHere ? optionsLine(options, input.text, width) : [span(input.text)];
     const shown = mask?.(input.text, values()) ?? input.text;
-    const line = isHere ? input.line(shown, width) : [span(shown)];
+    const line = isHere ? input.line(width, shown) : [span(shown)];
     return shown === "" ? [...line, dim(placeholder)] : line;
   }
 
@@ -97,10 +97,11 @@ export function fillForm<Name extends string>(
       if (key === "ctrl-s" || (key === "enter" && row === shown.at(-1))) return passes(shown) ? values() : undefined;
       const step = key === "enter" ? Number(passes([row])) : (FIELD_STEPS[key] ?? (options && LETTER_STEPS[key]));
       if (step !== undefined) cursor = Math.max(0, Math.min(shown.length - 1, cursor + step));
-      else if (!options) row.input.press(key);
+      // A field is one line, so a pasted line break is left out.
+      else if (!options) row.input.press(key.replace(/[\n\t]/, ""));
       else if (OPTION_STEPS[key]) {
         const index = options.indexOf(row.input.text) + OPTION_STEPS[key];
-        row.input = new TextInput(options.at(index % options.length) ?? "");
+        row.input = new Editor(options.at(index % options.length) ?? "");
       }
     },
   });

@@ -1,5 +1,5 @@
-import { AWAY_WORDS, SENT_WORDS, takesReply } from "@fleet/presentation";
-import { type Answer, FleetError, oneLine, type Session } from "@fleet/protocol";
+import { AWAY_WORDS, SENT_WORDS } from "@fleet/presentation";
+import { type Answer, FleetError, oneLine } from "@fleet/protocol";
 import { MAY_BE_HELD } from "../held-keys.js";
 import type { Press } from "../keys.js";
 import type { ShownRequest } from "../on-screen.js";
@@ -71,35 +71,6 @@ export function answerKeys(app: App, showMore: () => void): Binding[] {
     }),
     { keys: ["y", "n", "N"], run: ({ key }) => app.say(whyNot(shown.request, key), "bad", shown) },
   ];
-}
-
-/** `quote` is added to the draft, as the start of the reply. */
-export function replyKey(app: App, session: Session | undefined, quote = ""): Binding[] {
-  if (!session || !takesReply(session)) return [];
-  const { id, name } = session;
-  async function reply(text: string): Promise<void> {
-    if (text.trim() === "") return;
-    app.say(`Sending to ${name}…`);
-    try {
-      await app.connection().call("send", { session: id, text, from: "dashboard" }, ACT_DEADLINE_MS);
-    } catch (error) {
-      // What was typed is not lost: the next `r` starts from it.
-      app.drafts.set(id, text);
-      throw error;
-    }
-    app.drafts.delete(id);
-    app.say(`${name} has started on it.`, "good");
-  }
-  const ask = (): void =>
-    app.ask(
-      textPrompt({
-        label: `To ${name}:`,
-        verb: "send",
-        initial: [app.drafts.get(id), quote].filter(Boolean).join(" "),
-        onSubmit: reply,
-      }),
-    );
-  return [{ keys: ["r"], hint: ["r", "reply"], run: ask }];
 }
 
 export function awayKey(app: App): Binding {

@@ -8,7 +8,7 @@ import { bold, dim, gap, type Line, span, spread } from "../text/line.js";
 import { diffRowLines } from "../text/request.js";
 import { paragraph } from "../text/wrap.js";
 import { stateLabel } from "../views/detail.js";
-import { replyKey } from "./answer-keys.js";
+import { replyKey } from "./reply-key.js";
 
 const READ_DEADLINE_MS = 60_000;
 /** While its agent works, git runs at most this often. */

@@ -9,8 +9,9 @@ import { bold, dim, gap, indented, type Line, span, spread } from "../text/line.
 import { reasonLines, requestLines } from "../text/request.js";
 import { paragraph } from "../text/wrap.js";
 import { firstRequest, stateLabel } from "../views/detail.js";
-import { answerKeys, awayKey, replyKey } from "./answer-keys.js";
+import { answerKeys, awayKey } from "./answer-keys.js";
 import { goKey } from "./go-key.js";
+import { replyKey } from "./reply-key.js";
 import { changesKey, nextKeys, sessionKeys } from "./session-keys.js";
 import { conversationOf } from "./subagent.js";
 

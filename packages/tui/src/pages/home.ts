@@ -10,9 +10,10 @@ import { paragraph } from "../text/wrap.js";
 import { agentTable, firstRunView } from "../views/first-run.js";
 import { homeView } from "../views/home.js";
 import { GROUP_LOOKS } from "../views/rows.js";
-import { answerKeys, awayKey, replyKey } from "./answer-keys.js";
+import { answerKeys, awayKey } from "./answer-keys.js";
 import { fullPage } from "./full.js";
 import { goKey } from "./go-key.js";
+import { replyKey } from "./reply-key.js";
 import { changesKey, nextKeys, sessionKeys } from "./session-keys.js";
 import { setupPage } from "./setup.js";
 

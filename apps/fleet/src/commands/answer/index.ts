@@ -1,6 +1,6 @@
 import type { Argv } from "yargs";
 import type { Command } from "../../shared/command.js";
-import { withSelector } from "../../shared/options.js";
+import { allWords, withFreeWords, wrongUsage } from "../../shared/options.js";
 
 const load = () => import("./run.js");
 const withRequest = (command: Argv) =>
@@ -28,7 +28,7 @@ export const deny: Command = (parser) =>
     "deny <request>",
     "Deny a request, or send a plan back",
     (command) =>
-      withRequest(command).option("message", {
+      withFreeWords(withRequest(command)).option("message", {
         alias: "m",
         type: "string",
         requiresArg: true,
@@ -39,26 +39,20 @@ export const deny: Command = (parser) =>
 
 export const answer: Command = (parser) =>
   parser.command(
-    "answer <request> <text..>",
+    "answer <request> [text..]",
     "Answer a question",
     (command) =>
-      withRequest(command).positional("text", {
+      withFreeWords(withRequest(command)).positional("text", {
         type: "string",
         array: true,
-        demandOption: true,
         describe: "An option's label or your own words: one for each question, or several for a single multiple choice",
       }),
-    async ({ request, text }) =>
-      (await load()).sendAnswer(request, (questions) => ({
+    async (argv) => {
+      const text = allWords(argv.text ?? [], argv);
+      if (text.length === 0) throw wrongUsage("Give the answer after the request.");
+      await (await load()).sendAnswer(argv.request, (questions) => ({
         type: "choose",
         answers: questions.length === 1 ? [text] : text.map((words) => [words]),
-      })),
-  );
-
-export const send: Command = (parser) =>
-  parser.command(
-    "send <session> <text>",
-    "Send a prompt to an idle session in tmux",
-    (command) => withSelector(command).positional("text", { type: "string", demandOption: true }),
-    async ({ session, text }) => (await load()).sendReply(session, text),
+      }));
+    },
   );

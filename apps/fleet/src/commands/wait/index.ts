@@ -1,13 +1,14 @@
 import { STATES } from "@fleet/protocol";
 import type { Command } from "../../shared/command.js";
-import { durationOption, withSelector } from "../../shared/options.js";
+import { durationOption, SELECTOR_HELP, wrongUsage } from "../../shared/options.js";
 
 export const wait: Command = (parser) =>
   parser.command(
-    "wait <session>",
+    "wait [session]",
     "Wait until a session is in one of some states, and print which",
     (command) =>
-      withSelector(command)
+      command
+        .positional("session", { type: "string", describe: SELECTOR_HELP })
         .option("for", {
           type: "string",
           array: true,
@@ -16,8 +17,14 @@ export const wait: Command = (parser) =>
           choices: STATES,
           describe: "The states to wait for",
         })
-        .option("timeout", { type: "string", requiresArg: true, describe: "Exit with 124 after this long, as in 10m" }),
+        .option("timeout", { type: "string", requiresArg: true, describe: "Exit with 124 after this long, as in 10m" })
+        // In `--for idle shop`, the list of states has taken the session too.
+        .middleware((argv) => {
+          if (argv.session === undefined && argv.for?.length > 1 && !STATES.some((state) => state === argv.for.at(-1)))
+            argv.session = argv.for.pop();
+        }, true),
     async ({ session, for: states, timeout }) => {
+      if (session === undefined) throw wrongUsage("Name the session to wait for.");
       const until = timeout === undefined ? undefined : durationOption("timeout", timeout);
       await (await import("./run.js")).printAwaitedState(session, states, until);
     },

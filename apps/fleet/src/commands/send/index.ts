@@ -1,0 +1,26 @@
+import type { Command } from "../../shared/command.js";
+import { allWords, withFreeWords, withSelector, wrongUsage } from "../../shared/options.js";
+
+export const send: Command = (parser) =>
+  parser.command(
+    "send <session> [text]",
+    "Send a prompt to an idle session in tmux",
+    (command) =>
+      withFreeWords(withSelector(command))
+        .positional("text", {
+          type: "string",
+          describe: "The prompt, or - for stdin. Put -- before one that starts with a dash",
+        })
+        // Without this, yargs drops a lone dash.
+        .nargs("text", 1)
+        .option("wait", { type: "boolean", describe: "Wait for the turn to end, and print its answer" }),
+    async (argv) => {
+      const words = allWords(argv.text === undefined ? [] : [argv.text], argv);
+      if (words.length === 0) throw wrongUsage("Give the prompt after the session, or - to read it from stdin.");
+      await (await import("./run.js")).sendReply(
+        argv.session,
+        argv.text === "-" ? process.stdin : words.join(" "),
+        argv.wait,
+      );
+    },
+  );

@@ -1,0 +1,27 @@
+import { type Connection, selectSession } from "@fleet/observer-core/client";
+import { ConfigFile, FleetError, type Session } from "@fleet/protocol";
+import { readUserFile } from "@fleet/system";
+import { paths } from "./context.js";
+import { connectOrStart } from "./observer.js";
+
+/** The observer checks this too. Checking here lets the refusal come before any other error. */
+export function checkEnabled(): void {
+  if (readUserFile(paths.config, ConfigFile).control.enabled) return;
+  throw new FleetError("Commands may not act on a session yet, since an agent with a shell could run them too.", {
+    hint: "Run `fleet config set control.enabled true`. The dashboard's keys always work.",
+  });
+}
+
+/** Runs `act` on the session that a selector means, through the observer. */
+export async function actOn<T>(
+  selector: string,
+  act: (connection: Connection, session: Session) => Promise<T>,
+): Promise<T> {
+  checkEnabled();
+  const connection = await connectOrStart();
+  try {
+    return await act(connection, selectSession(await connection.call("list", {}), selector));
+  } finally {
+    connection.close();
+  }
+}
