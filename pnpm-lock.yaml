@@ -426,6 +426,9 @@ importers:
       write-file-atomic:
         specifier: 7.0.1
         version: 7.0.1
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -445,6 +448,9 @@ importers:
       '@types/semver':
         specifier: ^7.7.0
         version: 7.8.0
+      '@types/ws':
+        specifier: ^8.18.2
+        version: 8.18.2
 
   packages/presentation:
     dependencies:
@@ -1797,6 +1803,9 @@ packages:
 
   '@types/write-file-atomic@4.0.3':
     resolution: {integrity: sha512-qdo+vZRchyJIHNeuI1nrpsLw+hnkgqP/8mlaN6Wle/NKhydHmUN9l4p3ZE8yP90AJNJW4uB8HQhedb4f1vNayQ==}
+
+  '@types/ws@8.18.2':
+    resolution: {integrity: sha512-67MQl+fpWKVTT1NYdnmo3U4sc/xPo/zQBncVnI74qmQa0z/b+1g6iYqNmGCPbxO+zz2aklb08a0oHfegiVd0/w==}
 
   '@types/yargs-parser@21.0.3':
     resolution: {integrity: sha512-I4q9QU9MQv4oEOz4tAHJtNz1cwuLxn2F3xcc2iV5WdqLPpUnj30aUuxt1mAxYTG+oe8CZMV/+6rU4S4gRDzqtQ==}
@@ -3991,6 +4000,10 @@ snapshots:
   '@types/semver@7.8.0': {}
 
   '@types/write-file-atomic@4.0.3':
+    dependencies:
+      '@types/node': 26.6.12
+
+  '@types/ws@8.18.2':
     dependencies:
       '@types/node': 26.6.12
 

@@ -29,7 +29,10 @@ await inFreshHome((bareHome) =>
     for (let round = 0; round < ROUNDS; round++) {
       rounds.push({ bare: await timePerCall(bare, round), hooked: await timePerCall(hooked, round) });
     }
-    strictEqual(journal(hookedHome).filter(({ event }) => event === "PostToolUse").length, ROUNDS * CALLS);
+    strictEqual(
+      journal(hookedHome).filter(({ event, via }) => event === "PostToolUse" && via === "hook").length,
+      ROUNDS * CALLS,
+    );
     writeFileSync(process.argv[2], JSON.stringify(rounds));
   }),
 );

@@ -1,24 +1,18 @@
-// What fleet's hooks add to a real Claude Code turn. The agent runs in a process with loopback as its only network.
-import { strictEqual } from "node:assert/strict";
-import { fileURLToPath } from "node:url";
-import { installAgents } from "../real/support/installed-agents.js";
-import { runIsolated } from "../real/support/isolation.js";
+// What fleet's hooks and mod add to a real Claude Code turn.
+import { isolatedRounds } from "./isolated-rounds.js";
 import { type Measurement, median, ms } from "./measurement.js";
 
-const TARGET_MS = 15;
+const TARGET = 1.2;
 
 export default (async (scratch) => {
-  await installAgents();
-  const script = fileURLToPath(new URL("turn-rounds.ts", import.meta.url));
-  strictEqual(runIsolated(process.execPath, [...process.execArgv, script, scratch.path("rounds.json")]), 0);
-  const rounds = JSON.parse(scratch.read("rounds.json"));
+  const rounds = await isolatedRounds(scratch, "turn-rounds.ts");
   const [added, bare] = [rounds.map(({ hooked, bare }) => hooked - bare), rounds.map(({ bare }) => bare)].map(median);
   return [
     {
       what: "real Claude turn of 20 tool calls: added to each",
       figure: `${ms(added)} (${((bare + added) / bare).toFixed(2)}× of ${ms(bare)} without hooks)`,
-      target: `< ${TARGET_MS} ms`,
-      met: added < TARGET_MS,
+      target: `≤ ${TARGET}×`,
+      met: (bare + added) / bare <= TARGET,
     },
   ];
 }) satisfies Measurement;

@@ -13,7 +13,7 @@ import { askingAgent, bash, writeConfig } from "../support/requests.js";
 import { standIn } from "../support/stand-in.js";
 import { testHome } from "../support/test-home.js";
 
-test("a prompt is offered only for a session that rests, in tmux, and whose agent takes one", async () => {
+test("with no channel, a session in tmux is offered what suits its state and its agent takes", async () => {
   const scratch = testHome();
   installHookScript(scratch);
   const observer = await startObserver(scratch);
@@ -21,9 +21,13 @@ test("a prompt is offered only for a session that rests, in tmux, and whose agen
   await standIn(scratch, "claude").hook("Stop", { session_id: "rests" }, inTmux);
   await standIn(scratch, "claude").hook("UserPromptSubmit", { session_id: "works" }, inTmux);
   await standIn(scratch, "claude").hook("Stop", { session_id: "elsewhere" });
-  await standIn(scratch, "gemini").hook("AfterAgent", { session_id: "takes-none" }, inTmux);
+  await standIn(scratch, "cursor").hook(
+    "stop",
+    { conversation_id: "takes-none", cursor_version: "1", status: "completed" },
+    inTmux,
+  );
   const actions = Object.fromEntries((await observer.list()).map(({ sessionId, actions }) => [sessionId, actions]));
-  expect(actions).toEqual({ rests: ["prompt"], works: [], elsewhere: [], "takes-none": [] });
+  expect(actions).toEqual({ rests: ["prompt"], works: ["queue", "interrupt"], elsewhere: [], "takes-none": [] });
 });
 
 test("another tool can select, wait and answer through the observer's client, once the user has allowed that", async () => {

@@ -39,7 +39,14 @@ test("in a script, install connects the agents that it finds and prints what it 
 test("--dry-run, status and a remove with nothing to do write nothing", async () => {
   const { hooks, scratch } = home();
   const { stdout } = await hooks(["install", "--tools", "copilot", "--dry-run", "--json"]);
-  expect(JSON.parse(stdout)).toMatchObject({ dryRun: true, changes: [{ tool: "copilot", action: "create" }] });
+  expect(JSON.parse(stdout)).toMatchObject({
+    dryRun: true,
+    changes: ["hooks/fleet.json", "extension.mjs"].map((name) => ({
+      tool: "copilot",
+      action: "create",
+      file: expect.stringContaining(name),
+    })),
+  });
   await hooks(["status"]);
   expect((await hooks(["uninstall"])).stdout).toContain("no hooks of fleet's");
   expect(readdirSync(scratch.home)).toEqual([]);

@@ -6,7 +6,7 @@ import { fleetOk, startObserver } from "../support/observer.js";
 import { openRequests, writeConfig } from "../support/requests.js";
 import { openTerminal } from "../support/terminal.js";
 import { until } from "../support/until.js";
-import { claude, codex, codexDaemon } from "./support/drivers/index.js";
+import { claude, codex } from "./support/drivers/index.js";
 import { plan, say, shellWithApproval, subagent } from "./support/model/steps.js";
 import { LAST_MESSAGE, MOMENTS, PLAN, PROMPT, QUESTION } from "./support/moments.js";
 import { hookProcesses } from "./support/processes.js";
@@ -39,7 +39,6 @@ const touching = (name: string) => [shellWithApproval(`touch ${name}`), say(`Fin
 describe.each([
   { name: "claude", driver: claude, away: undefined },
   { name: "codex, away", driver: codex, away: { hold: "5m" } },
-  { name: "codex-daemon, away", driver: codexDaemon, away: { hold: "5m" } },
 ])("$name", ({ driver, away }) => {
   test("allow makes the file, and deny doesn't", async () => {
     const { agent, run, held, made, heard, cells, noHookLeft } = await answering(driver, away);

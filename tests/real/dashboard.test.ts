@@ -144,13 +144,13 @@ test("d stops an agent after a question that names it, and a pasted y is no answ
   const { scratch, observer, terminal } = await openWith([]);
   const agent = standIn(scratch, "claude");
   await agent.fire("UserPromptSubmit", { prompt: "Go" });
-  await terminal.waitFor("d stop");
+  await terminal.waitFor("d quit agent");
   terminal.press("dy/");
   await terminal.waitFor("Esc cancel");
   terminal.press(KEYS.enter);
-  await terminal.waitFor("d stop");
+  await terminal.waitFor("d quit agent");
   terminal.press("d");
-  await terminal.waitFor(`Stop shop (claude, pid ${agent.pid})?`);
+  await terminal.waitFor(`Quit the agent of shop (claude, pid ${agent.pid})?`);
   expect(await observer.list()).toMatchObject([{ state: "thinking" }]);
   terminal.press("y");
   expect(await agent.exited).toEqual([null, "SIGTERM"]);

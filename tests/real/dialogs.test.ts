@@ -89,9 +89,8 @@ test("Claude: fleet shows what its dialog shows, and the file becomes what fleet
 });
 
 test("Codex: fleet shows what its dialog shows, and the file becomes what fleet showed", async () => {
-  // It asks only about a patch that leaves its sandbox, which has all of /tmp unless told otherwise.
-  const settings = { ".codex/config.toml": "sandbox_workspace_write.exclude_slash_tmp = true\n" };
-  const files = { ...FILES, ...settings, "other/long.txt": numbered(12), "other/seven.txt": numbered(7) };
+  // It asks only about a patch that leaves its sandbox.
+  const files = { ...FILES, "other/long.txt": numbered(12), "other/seven.txt": numbered(7) };
   const { scratch, approved } = await sideBySide(codex, files);
   const patching = (...lines: string[]) =>
     approved([call("apply_patch", ["*** Begin Patch", ...lines, "*** End Patch\n"].join("\n"))], /following edits/);

@@ -6,10 +6,13 @@ import { installHookScript } from "../support/hooks.js";
 import { LONG_ANSWER } from "../support/long-answer.js";
 import { notifications } from "../support/notifications.js";
 import { fleetOk, listed, shown, startObserver } from "../support/observer.js";
-import { askingAgent, bash } from "../support/requests.js";
+import { askingAgent, bash, writeConfig } from "../support/requests.js";
 import { KEYS, openTerminal } from "../support/terminal.js";
 import { testHome } from "../support/test-home.js";
 import { talkingAgent } from "../support/transcripts.js";
+import { channelStage } from "./support/channels.js";
+import { pi } from "./support/drivers/index.js";
+import { hold, say } from "./support/model/steps.js";
 import { startSshd } from "./support/sshd.js";
 import { createTmux } from "./support/tmux.js";
 
@@ -121,4 +124,26 @@ test("another machine's conversation and changes are read through its link, also
   await agent.fire("SessionStart", { session_id: "next", source: "clear" });
   await expect.poll(() => listed(near, "--all")).toMatchObject([{ sessionId: "next" }]);
   expect(await fleetOk(near, ["log", `devbox/${agent.id}`])).toContain("Move the cart");
+});
+
+test("another machine's session takes a reply, a queue and an interrupt", async () => {
+  const there = await channelStage();
+  const near = testHome();
+  writeConfig(near, { control: { enabled: true } });
+  const [{ becomes }] = await Promise.all([there.open(pi), startSshd(near, there.scratch), startObserver(near)]);
+  await fleetOk(near, ["host", "add", "devbox"]);
+  await expect.poll(() => listed(near)).toMatchObject([{ actions: ["prompt"] }]);
+  there.model.script("Reply", [say("Replied.")]);
+  there.model.script("Think", [hold()]);
+  there.model.script("Queued", [say("At last.")]);
+  expect(await fleetOk(near, ["send", "devbox/project", "Reply", "--wait"])).toBe("Replied.\n");
+  await fleetOk(near, ["send", "devbox/project", "Think"]);
+  await fleetOk(near, ["send", "devbox/project", "Queued", "--queue"]);
+  await fleetOk(near, ["interrupt", "devbox/project"]);
+  await becomes("idle/interrupted");
+  expect(JSON.parse(await fleetOk(near, ["queue", "--json"]))).toMatchObject([
+    { name: "devbox/project", text: "Queued", held: "The turn was interrupted." },
+  ]);
+  await fleetOk(near, ["queue", "devbox/project", "--resume"]);
+  await expect.poll(() => listed(near)).toMatchObject([{ lastMessage: "At last." }]);
 });

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { until } from "../support/until.js";
-import { codex, codexDaemon } from "./support/drivers/codex.js";
+import { codex } from "./support/drivers/codex.js";
 import { copilot } from "./support/drivers/copilot.js";
 import { say, shellWithApproval } from "./support/model/steps.js";
 import { refusedFor, type TypingStage, typingStage } from "./support/typing.js";
@@ -36,7 +36,7 @@ async function refuses(stage: TypingStage, command: string, why: RegExp) {
   expect(await stage.fleet("allow", (await requestFor(stage, command)).id)).toMatchObject(refusedFor(why));
 }
 
-describe.each([codex, codexDaemon, copilot])("$name", (driver) => {
+describe.each([codex, copilot])("$name", (driver) => {
   test("allows once and denies, and two clients at once give one keystroke", async () => {
     const stage = await typingStage(driver);
     const first = await ask(stage, "touch allowed.txt", "touch denied.txt");

@@ -20,7 +20,7 @@ test("a reply is edited, kept, and reaches the model whole, and a script sends, 
   await after("Fix th", "Fix th");
   await after("e cat", "the cat");
   await after("\x1b[Dr", "the cart");
-  await after("\x1b[C\n", /cart\n *\n Enter send/);
+  await after("\x1b[C\n", /cart\n *\n.*\n Enter send/);
   await after("Then test", /cart\n +Then test/);
   await after(KEYS.escape, "r reply");
   await after("r", "Then test");

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { claude } from "./support/drivers/claude.js";
-import { codex, codexDaemon } from "./support/drivers/codex.js";
-import { copilot } from "./support/drivers/copilot.js";
+import { promisedActions } from "./support/documented-control.js";
+import { claude, codex, codexDaemon, copilot, DRIVERS } from "./support/drivers/index.js";
 import { fail, hold, say, shellWithApproval } from "./support/model/steps.js";
 import { refusedFor, type TypingStage, typingStage } from "./support/typing.js";
 
@@ -16,8 +15,8 @@ async function afterFirstTurn(driver, steps = [say("Hello.")]) {
 
 const prompts = (stage: TypingStage) => stage.journalled("UserPromptSubmit").map(({ prompt }) => prompt?.trim());
 
-describe.each([claude, codex, codexDaemon, copilot])("$name", (driver) => {
-  test("takes a reply after a failed turn and a finished one, however long", async () => {
+describe.each(DRIVERS.filter((driver) => driver !== codexDaemon))("$name", (driver) => {
+  test("takes a reply after a failed turn and a finished one, however long, and an interrupt", async () => {
     const stage = await afterFirstTurn(driver, [fail(400)]);
     const lines = "First line\n\n  second; $(x) #{pane_id} 日本語\nthird";
     const replies = [
@@ -36,6 +35,17 @@ describe.each([claude, codex, codexDaemon, copilot])("$name", (driver) => {
     expect(prompts(stage)).toHaveLength(replies.length + 1);
     expect(stage.journalled("Reply")).toMatchObject(replies.map(([, prompt]) => ({ prompt, from: "command" })));
     expect(stage.tmux.command("list-buffers")).toBe("");
+
+    const thinking = hold("Let me think");
+    stage.model.script("Think long", [thinking]);
+    await stage.send("Think long");
+    await stage.agent.pane.waitFor(driver.screen.busy);
+    const byKeys = promisedActions(driver, ["Anywhere", "In tmux"], "at work").filter((action) => action !== "steer");
+    await expect.poll(async () => (await stage.session()).actions).toEqual(byKeys);
+    await expect.poll(() => thinking.state).toBe("holding");
+    expect(await stage.fleet("interrupt", stage.id)).toMatchObject({ code: 0 });
+    expect(await stage.cells()).toEqual(["idle/interrupted"]);
+    await expect.poll(() => thinking.state).toBe("aborted");
   });
 });
 

@@ -26,7 +26,7 @@ export interface TerminalOptions {
   cwd?: string;
 }
 
-export type TestTerminal = Awaited<ReturnType<typeof openTerminal>>;
+export type TestTerminal = Awaited<ReturnType<typeof runInTerminal>>;
 
 const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
@@ -47,11 +47,15 @@ async function spawnInPty(scratch: Scratch, command: string[], { columns, rows, 
   return { child, started };
 }
 
-/** Runs the built CLI in a real pty, shown by a terminal emulator. It ends with the scratch home. */
-export async function openTerminal(scratch: Scratch, args: string[] = [], options: TerminalOptions = {}) {
+/** Runs the built CLI in a terminal. */
+export const openTerminal = (scratch: Scratch, args: string[] = [], options: TerminalOptions = {}) =>
+  runInTerminal(scratch, [process.execPath, CLI, ...args], options);
+
+/** Runs a program in a real pty, shown by a terminal emulator. It ends with the scratch home. */
+export async function runInTerminal(scratch: Scratch, command: string[], options: TerminalOptions = {}) {
   const { columns = 80, rows = 24 } = options;
   const emulator = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
-  const { child, started } = await spawnInPty(scratch, [process.execPath, CLI, ...args], { ...options, columns, rows });
+  const { child, started } = await spawnInPty(scratch, command, { ...options, columns, rows });
   const chunks: Buffer[] = [];
   const watchers = new Set<() => void>();
   const readyToShow = wholeFrames();

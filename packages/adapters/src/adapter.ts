@@ -1,5 +1,6 @@
 import type { EventInput, FileChange, RequestDetail } from "@fleet/protocol";
 import type { Answers } from "./answers.js";
+import type { Daemon, PluginSetup } from "./channel.js";
 import type { ConversationSource } from "./conversation.js";
 import type { Evidence } from "./evidence.js";
 import type { ExtensionSetup } from "./extension.js";
@@ -56,6 +57,10 @@ export interface Adapter {
   /** Without it, the conversation is what the journal has kept. */
   conversation?: ConversationSource;
   answers?: Answers;
+  /** Lets fleet prompt and interrupt it in any terminal. An extension in `hooks` can take orders itself. */
+  plugin?: PluginSetup;
+  /** Does the same for the sessions whose hooks a shared daemon runs. */
+  daemon?: Daemon;
   /** For `fleet run`. Needs `program`. */
   launch?: Launcher;
 }

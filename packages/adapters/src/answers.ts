@@ -1,4 +1,4 @@
-import type { Answer, AnswerForm, FleetEvent, Mode } from "@fleet/protocol";
+import type { AlwaysRule, Answer, AnswerForm, FleetEvent, Mode } from "@fleet/protocol";
 import type { Json } from "./hook-setup.js";
 
 /** For an agent whose request hook can decide. The event is the one with `role: "request"`. */
@@ -14,6 +14,8 @@ export interface HookAnswers {
    * the session has worked in, the latest last.
    */
   modes?(request: FleetEvent, used: readonly string[]): Mode[];
+  /** The rule that an approval can save. `output` then gets an answer with `always`. */
+  always?(request: FleetEvent): AlwaysRule | undefined;
   /** What the hook prints. An approval names its mode wherever there are `modes`. */
   output(answer: Answer, request: FleetEvent): Json;
 }
@@ -66,11 +68,22 @@ export interface Replies {
   command: RegExp;
 }
 
+/** For an agent whose turn a key stops. It is pressed only while `reply.input` finds an empty box. */
+export interface Interrupts {
+  /** What the foot of the screen says during a turn. */
+  busy: RegExp;
+  /** By their tmux names, in order. */
+  keys: readonly string[];
+  /** A running command outlives the turn. @default false */
+  leavesCommand?: boolean;
+}
+
 /** The ways in which fleet may answer for the user. Without any, it only offers the jump. */
 export interface Answers {
   hook?: HookAnswers;
   keys?: KeyAnswers;
   reply?: Replies;
+  interrupt?: Interrupts;
 }
 
 const DEFAULT_NOTE = "The user denied this.";

@@ -40,3 +40,9 @@ export function describeCall(event: FleetEvent, adapter: Adapter | undefined): v
 /** A call's summary as seen from a folder. Only a file's path is shortened: a command stays as it will run. */
 export const summaryFrom = (cwd: string | null, summary: string): string =>
   summaryLine(cwd && !summary.includes(": ") ? summary.replaceAll(` ${cwd}/`, " ") : summary);
+
+/** Whether fleet installs code in this agent that takes its orders. */
+export const takesOrders = ({ plugin, hooks }: Adapter): boolean =>
+  plugin !== undefined || (hooks !== undefined && "source" in hooks && callsTakeOrders(hooks.source));
+
+export const callsTakeOrders = (source: string): boolean => /(?<!function )\btakeOrders\(/.test(source);

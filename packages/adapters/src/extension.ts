@@ -12,6 +12,8 @@ export interface ExtensionSetup {
    * - `ask(event, fields, onAnswer)` sends a request whole. If the user answers it in fleet, `onAnswer` gets the value
    *   of `answers.hook.output`.
    * - `quietly(handler)` makes a handler that returns nothing and never fails.
+   *
+   * One that calls `takeOrders` gets that too, as a plugin does.
    */
   source: string;
 }

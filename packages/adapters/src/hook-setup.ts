@@ -11,6 +11,8 @@ export interface HookEvent {
   role?: "turn" | "request";
   /** For an event with no role: words in its input, such as a tool's name, that mean that it needs the user. */
   asksWith?: readonly string[];
+  /** The adapter's plugin reports it too, so its handler gets `standby` wherever that plugin is installed. */
+  inPlugin?: boolean;
 }
 
 /** Something that keeps installed hooks from running, and that only the user can mend. */
@@ -51,6 +53,8 @@ export interface HookSetup {
   events: readonly HookEvent[];
   /** The item for an event's array. It must never change between releases: an agent may trust a hash of it. */
   entry(command: string, event: HookEvent): Json;
+  /** A field that makes the agent pass over a handler, which other agents that read this file still run. */
+  standby?: { key: string; value: string };
   userSteps?(installed: InstalledHooks): UserStep[];
 }
 

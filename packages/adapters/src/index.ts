@@ -1,5 +1,15 @@
 export type { Adapter, HookInput, ProcessRole } from "./adapter.js";
-export type { Answers, CommandDialog, HookAnswers, InputBox, KeyAnswers, Replies, Screen } from "./answers.js";
+export type {
+  Answers,
+  CommandDialog,
+  HookAnswers,
+  InputBox,
+  Interrupts,
+  KeyAnswers,
+  Replies,
+  Screen,
+} from "./answers.js";
+export type { Daemon, DaemonMessage, DaemonPeer, DaemonRequest, Order, PluginSetup } from "./channel.js";
 export type {
   CallPart,
   ConversationOwner,

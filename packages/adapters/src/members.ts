@@ -1,4 +1,4 @@
-import { Mode } from "@fleet/protocol";
+import { AlwaysRule, Mode } from "@fleet/protocol";
 import * as z from "zod";
 import type { Adapter } from "./adapter.js";
 import type { ConversationOwner, TranscriptFiles } from "./conversation.js";
@@ -55,6 +55,7 @@ const none = (): unknown[] => [];
 const refuse: Member["fallback"] = (_, failure) => failure.refuse();
 
 const flag: Member = { is: z.boolean(), isNewCheck: true };
+const needed: Member = { isRequired: true, isNewCheck: true };
 const word: Member = { is: z.string(), isNewCheck: true };
 const pattern: Member = { is: z.instanceof(RegExp), isRequired: true };
 const locator: Member = { returns: z.string().startsWith("/"), fallback: () => "", trials: (_, place) => [[place]] };
@@ -150,6 +151,8 @@ const DECLARED: Record<Paths<Adapter> | "hooks.events.*.role", Member> = {
   "hooks.positional": flag,
   "hooks.base": { is: z.object({}), isNewCheck: true },
 
+  "hooks.standby.key": word,
+  "hooks.standby.value": word,
   "evidence.status.folder": { ...locator, isRequired: true },
   "evidence.status.pidOf": { trials: () => [["file"]] },
   "evidence.status.read": {
@@ -179,6 +182,7 @@ const DECLARED: Record<Paths<Adapter> | "hooks.events.*.role", Member> = {
   "answers.hook.alwaysHidesPrompt": flag,
   "answers.hook.forms": { isRequired: true, returns: lines, fallback: none },
   "answers.hook.modes": { returns: z.array(Mode), fallback: none, isNewCheck: true },
+  "answers.hook.always": { returns: AlwaysRule.optional(), isNewCheck: true },
   "answers.hook.output": { isRequired: true, fallback: refuse },
   "answers.keys.dialog": {
     isRequired: true,
@@ -190,6 +194,31 @@ const DECLARED: Record<Paths<Adapter> | "hooks.events.*.role", Member> = {
   "answers.reply.foldedPaste": pattern,
   "answers.reply.command": pattern,
 
+  "answers.interrupt.busy": { ...pattern, isNewCheck: true },
+  "answers.interrupt.keys": { is: lines, isRequired: true, isNewCheck: true },
+  "answers.interrupt.leavesCommand": flag,
+  "plugin.folder": { ...locator, ...needed, fallback: refuse },
+  "plugin.module": { ...word, ...needed },
+  "plugin.source": { ...word, ...needed },
+  "plugin.withoutNode": flag,
+  "plugin.manifests": { is: z.object({}), isNewCheck: true },
+  "plugin.list.file": { ...locator, ...needed, fallback: refuse },
+  "plugin.list.key": { ...word, ...needed },
+  "plugin.list.item": { ...word, ...needed },
+  "plugin.since": word,
+  "plugin.forms": { returns: lines, fallback: none, isNewCheck: true },
+  "plugin.keptOut": { returns: z.string().optional(), isNewCheck: true },
+  "daemon.socket": { ...locator, ...needed },
+  "daemon.greet": { ...needed, fallback: refuse },
+  "daemon.sessionsIn": { ...needed, fallback: refuse },
+  "daemon.obey": { ...needed, fallback: refuse },
+  "daemon.watch": { ...needed, fallback: refuse },
+  "daemon.requestIn": {
+    ...needed,
+    returns: z.object({ callId: z.string(), forms: lines, detail: z.object({}) }).optional(),
+  },
+  "daemon.closedBy": needed,
+  "daemon.answer": { ...needed, fallback: refuse },
   "launch.isHeadless": { isRequired: true, trials: () => [[[]]] },
   "launch.recipe": {
     isRequired: true,

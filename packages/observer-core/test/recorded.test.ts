@@ -126,6 +126,7 @@ const STATES = {
     "headless-tool": "new thinking active thinking done exited",
     "interrupt-tool": "thinking active thinking interrupted",
     "new-reload-quit": "new exited",
+    steer: "new thinking done thinking active thinking done",
     "tool-failure": "new thinking active thinking done exited",
   },
 };

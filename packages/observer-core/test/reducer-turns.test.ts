@@ -269,3 +269,10 @@ test("a compaction, which is no turn, leaves the last answer in place", () => {
   const said = stop({ last_assistant_message: "All tests pass." });
   expect(play(prompt("Test"), said, status("working"), status("idle")).session.lastMessage).toBe("All tests pass.");
 });
+
+test("a last message that the transcript dates to an earlier turn is not this turn's", () => {
+  const first = [[prompt("one")], [stop({ last_assistant_message: "First" })], [prompt("two")]];
+  const endedWith = (message_at) => play(...first, [stop({ last_assistant_message: "Said", message_at })]).session;
+  expect(endedWith(timeOf(2)).lastMessage).toBeNull();
+  expect(endedWith(timeOf(4)).lastMessage).toBe("Said");
+});

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { builtInAdapters } from "@fleet/adapters/built-in";
 import { describe, expect, test } from "vitest";
 import { parseCapture } from "../../terminals/src/tmux/views.js";
+import { promptText } from "../src/control/prompts/text.js";
 import { dialogOf } from "../src/control/tmux/dialogs.js";
 import { textToPaste } from "../src/control/tmux/replies.js";
 import { holdsPaste, showsCommand } from "../src/control/tmux/shown-text.js";
@@ -129,11 +130,12 @@ describe.each(["claude", "codex", "copilot"])("%s's input box", (tool) => {
   });
 
   test("gets text without control characters, and never a command", () => {
-    expect(textToPaste(" a\r\nb\x1b[201~\x03\u009b\tc\n", reply)).toBe("a\nb\tc");
-    expect(textToPaste("see @src", reply)).toBe("see @src ");
+    const pasted = (text: string) => textToPaste(promptText(text, false), reply);
+    expect(pasted(" a\r\nb\x1b[201~\x03\u009b\tc\n")).toBe("a\nb\tc");
+    expect(pasted("see @src")).toBe("see @src ");
     for (const text of ["/clear", "\n !ls", "\x1b[0m/exit", "\u200b!ls"])
-      expect(() => textToPaste(text, reply)).toThrow(/as a command/);
-    expect(() => textToPaste("\x03 \n", reply)).toThrow(/empty/);
+      expect(() => pasted(text)).toThrow(/as a command/);
+    expect(() => pasted("\x03 \n")).toThrow(/empty/);
   });
 });
 

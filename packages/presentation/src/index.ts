@@ -14,6 +14,15 @@ export { ConversationFeed, pollDelay } from "./conversation-feed.js";
 export { type DiffRow, diffRows, fileFacts, filesOf, folderOf, NO_FOLDER, OUTSIDE, pathFrom } from "./effects.js";
 export { childrenOf, type MarkdownToken, parseMarkdown, webAddress } from "./markdown.js";
 export { labelOf, nameWithTicket, taskOf } from "./names.js";
+export {
+  commandQuestion,
+  interruptWords,
+  queueWords,
+  type ReplyPlan,
+  receiptWords,
+  replyPlan,
+  savedIn,
+} from "./prompts.js";
 export { AWAY_WORDS, CUT_SHORT, MARK, markLineFeeds, requestHeading, SENT_WORDS } from "./requests.js";
 export {
   ageOf,

@@ -75,7 +75,8 @@ function workText(session: Session, now: number): Phrase[] {
 export const nextRequest = ({ requests }: Session): SessionRequest | undefined =>
   requests.find(({ sent }) => !sent) ?? requests[0];
 
-export const takesReply = ({ actions }: Session): boolean => actions?.includes("prompt") ?? false;
+export const takesReply = ({ actions = [] }: Session): boolean =>
+  actions.includes("prompt") || actions.includes("queue");
 
 /** The last answer's closing question, or else its first sentence. */
 export function gistOf({ lastMessage, question }: Session): string {

@@ -46,7 +46,10 @@ export const ConfigFile = z.looseObject({
     detail: toggle(false).describe("Also push the command, question or message"),
   }),
   control: section({
-    enabled: toggle(false).describe("Let the commands allow, deny, answer, send and stop act on a session"),
+    enabled: toggle(false).describe("Let commands such as allow, send and stop act on a session"),
+  }),
+  dashboard: section({
+    advance: toggle(true).describe("After an answer or a reply, move the cursor to the next need"),
   }),
   evidence: section({
     pane: toggle(true).describe("Read a waiting session's tmux pane to see when its dialog has closed"),

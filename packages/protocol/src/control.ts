@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Alert, Delivery } from "./alert.js";
 import { Changes, PatchChoice } from "./changes.js";
 import { Conversation, ConversationQuery } from "./conversation.js";
+import { PromptReceipt, PromptTiming, QueuedPrompt } from "./prompt.js";
 import { HostName } from "./remote.js";
 import { Answer } from "./request.js";
 import { Session, SessionDetail } from "./session.js";
@@ -54,7 +55,23 @@ export const ControlCall = z.discriminatedUnion("method", [
     isRecorded: z.boolean().optional(),
   }),
   method("answer", { session: z.string(), request: z.string(), answer: Answer, from: Origin }),
+  /** The same as `prompt` with `when: "now"`. */
   method("send", { session: z.string(), text: z.string(), from: Origin }),
+  method("prompt", {
+    session: z.string(),
+    text: z.string(),
+    when: PromptTiming,
+    /** The user has confirmed that this slash command is to run. */
+    isCommand: z.boolean().optional(),
+    from: Origin,
+  }),
+  method("interrupt", { session: z.string(), from: Origin }),
+  /** The prompts that wait: those of one session, or all. */
+  method("queue", { session: z.string().optional() }),
+  /** Removes one prompt of a session's queue, or all. */
+  method("unqueue", { session: z.string(), prompt: z.string().optional(), from: Origin }),
+  /** Lets a queue that waits for the user's word go on. */
+  method("resume", { session: z.string(), from: Origin }),
   method("ingest", { tool: z.string(), event: z.string().optional(), host: HostName, payload: z.unknown() }),
   /** hosts.json or web.json has changed. */
   method("reload", {}),
@@ -98,6 +115,13 @@ export const ControlResults = z.object({
   hold: z.object({ held: z.boolean() }),
   answer: z.null(),
   send: z.null(),
+  prompt: PromptReceipt,
+  /** `note` tells of what goes on although the turn has ended. */
+  interrupt: z.object({ note: z.string().nullable() }),
+  queue: z.array(QueuedPrompt),
+  /** How many were removed. */
+  unqueue: z.number(),
+  resume: z.null(),
   ingest: z.null(),
   reload: z.null(),
   away: z.null(),

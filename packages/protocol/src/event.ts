@@ -18,6 +18,8 @@ export const EventName = openEnum([
   "Answer",
   "RequestResolved",
   "Reply",
+  "Queue",
+  "InterruptSent",
   "Notification",
   "SubagentStart",
   "SubagentStop",
@@ -73,9 +75,17 @@ export const FleetEvent = z.object({
   failed: flag,
   /** Null on a prompt that the agent gave itself. */
   prompt: text,
+  /** When `last_assistant_message` was said, if it was read from a transcript that may not have this turn yet. */
+  message_at: added(z.number()),
+  /** On `UserPromptSubmit`: it enters the running turn. */
+  joins_turn: added(z.boolean()),
   /** Why a session started or ended, or a turn failed. */
   reason: text,
   request_id: text,
+  /** On `Request`: the agent's own id for it, by which its plugin answers it. */
+  agent_request_id: added(z.string()),
+  /** On `Request`: the rules that the agent offers to save, in its own form. The journal leaves them out. */
+  offered_rules: added(z.array(z.unknown())),
   request_kind: lenient(RequestKind),
   /** On `Request`: its dialog stays open after the turn has ended. */
   outlasts_turn: flag,
@@ -117,9 +127,10 @@ export const FleetEvent = z.object({
       "user",
       "http",
       "link",
+      "daemon",
     ]),
   ),
-  /** On `Answer` and `Reply`: the kind of client that the user gave it in. */
+  /** On what the user did through fleet: the kind of client that it was done in. */
   from: text,
   /** The agent's process, once it has been checked. */
   process: lenient(ProcessId),

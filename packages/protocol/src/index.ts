@@ -16,11 +16,13 @@ export { type EventInput, EventName, FleetEvent, ProcessId, parseEvent } from ".
 export { InstalledFile, InstalledFiles } from "./installed.js";
 export { CONTROL_VERSION, LIMITS } from "./limits.js";
 export { type Group, groupOf, sortSessions } from "./order.js";
+export { PromptReceipt, PromptTiming, QueuedPrompt } from "./prompt.js";
 export { EventPage, HostsFile, WebFile } from "./remote.js";
-export { Answer, AnswerForm, FileChange, Mode, Question, RequestDetail, RequestKind } from "./request.js";
+export { AlwaysRule, Answer, AnswerForm, FileChange, Mode, Question, RequestDetail, RequestKind } from "./request.js";
 export {
   Evidence,
   Reason,
+  SentPrompt,
   Session,
   SessionAction,
   SessionDetail,

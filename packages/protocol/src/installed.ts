@@ -30,6 +30,19 @@ export const InstalledFile = z.object({
 });
 export type InstalledFile = z.infer<typeof InstalledFile>;
 
+export const InstalledPlugin = z.object({
+  tool: z.string(),
+  /** Its own folder, or the file that lists it. */
+  path: z.string(),
+  /** The folders that install created. */
+  folders: z.array(z.string()),
+  ...HookOrigin.shape,
+});
+export type InstalledPlugin = z.infer<typeof InstalledPlugin>;
+
 /** `hooks/installed.json`: every file that `fleet hooks install` wrote. */
-export const InstalledFiles = z.looseObject({ files: z.array(InstalledFile) });
+export const InstalledFiles = z.looseObject({
+  files: z.array(InstalledFile),
+  plugins: z.array(InstalledPlugin).optional(),
+});
 export type InstalledFiles = z.infer<typeof InstalledFiles>;

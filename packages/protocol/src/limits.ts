@@ -14,3 +14,9 @@ export const CONTROL_VERSION = 1;
 
 /** An observer that takes longer over a simple call counts as stuck. */
 export const ANSWER_MS = 2000;
+
+/** How often a plugin looks for an observer while none runs. */
+export const PLUGIN_RETRY_MS = 2000;
+
+/** How long a client waits for an answer, a prompt or an interrupt to take effect. */
+export const ACT_DEADLINE_MS = 30_000;

@@ -65,6 +65,15 @@ export const Mode = z.object({
 });
 export type Mode = z.infer<typeof Mode>;
 
+/** What "don't ask again" would save. */
+export const AlwaysRule = z.object({
+  /** In the agent's own syntax, one on each line. */
+  rule: z.string(),
+  /** Where it is kept, in words that follow "Saved in". */
+  savedIn: z.string(),
+});
+export type AlwaysRule = z.infer<typeof AlwaysRule>;
+
 /** What the user says to a request. `allow` also approves a plan, and `deny` sends one back. */
 export const Answer = z.discriminatedUnion("type", [
   z.object({
@@ -73,6 +82,8 @@ export const Answer = z.discriminatedUnion("type", [
     mode: z.string().optional(),
     /** The `revision` of the effect that the user saw. The approval is refused if the effect has changed since. */
     revision: z.string().optional(),
+    /** The request's `always.rule`, to save it as well. The approval is refused if the rule is another. */
+    always: z.string().optional(),
   }),
   z.object({ type: z.literal("deny"), note: z.string().optional() }),
   /** For each question, the labels of the chosen options, or the user's own words. */

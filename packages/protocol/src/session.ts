@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ChangeCounts } from "./changes.js";
 import { RequestEffect } from "./effect.js";
 import { added, lenient, openEnum } from "./lenient.js";
-import { AnswerForm, Mode, RequestDetail, RequestKind } from "./request.js";
+import { AlwaysRule, AnswerForm, Mode, RequestDetail, RequestKind } from "./request.js";
 import { Terminal } from "./terminal.js";
 
 export const STATES = ["waiting", "failed", "active", "thinking", "idle", "offline"] as const;
@@ -26,21 +26,23 @@ export const SessionRequest = z.object({
   forms: z.array(AnswerForm),
   /**
    * How an answer gets there. `hook`: a hook waits while the agent's dialog is open. `away`: a hook waits and the
-   * dialog is kept back. `key`: by a key press in the tmux pane.
+   * dialog is kept back. `key`: by a key press in the tmux pane. `channel`: through the agent's plugin or daemon.
    */
-  by: openEnum(["hook", "away", "key"]).nullable(),
+  by: openEnum(["hook", "away", "key", "channel"]).nullable(),
   /** The type of the answer that was sent. It is set until the agent is seen to continue. */
   sent: z.string().nullable(),
   /** For a plan that fleet can approve: the modes that may follow. The first is the default. */
   modes: added(z.array(Mode)),
+  /** The rule that an approval can save, so that the agent doesn't ask again. */
+  always: added(AlwaysRule),
   /** The revision of the request's effect, once a client has asked for it. When it changes, read the effect again. */
   revision: added(z.string()),
   since: z.number(),
 });
 export type SessionRequest = z.infer<typeof SessionRequest>;
 
-/** Something that fleet can do with a session, besides answering its requests. */
-export const SessionAction = openEnum(["prompt"]);
+/** Something that fleet can do with a session, besides answering its requests. `command`: run a slash command. */
+export const SessionAction = openEnum(["prompt", "command", "queue", "steer", "interrupt"]);
 export type SessionAction = z.infer<typeof SessionAction>;
 
 /** A row of the list. Times are Unix milliseconds. */
@@ -82,6 +84,10 @@ export const Session = z.object({
   requests: z.array(SessionRequest),
   /** What fleet can do with it now, besides answering its requests. Release 0.1 doesn't say. */
   actions: added(z.array(SessionAction)),
+  /** How many prompts wait in its queue, if any do. */
+  queued: added(z.number()),
+  /** Why they wait for the user's word. */
+  queueHeld: added(z.string()),
   /** When the latest turn began. */
   turnStartedAt: lenient(z.number()),
   /** When anything was last heard of it. */
@@ -128,6 +134,15 @@ export const Evidence = z.object({
 });
 export type Evidence = z.infer<typeof Evidence>;
 
+/** A prompt that fleet has sent. */
+export const SentPrompt = z.object({
+  id: z.string(),
+  at: z.number(),
+  /** When the agent's own prompt event came. */
+  arrivedAt: z.number().nullable(),
+});
+export type SentPrompt = z.infer<typeof SentPrompt>;
+
 export const SessionDetail = Session.extend({
   requests: z.array(
     SessionRequest.extend({
@@ -137,6 +152,10 @@ export const SessionDetail = Session.extend({
       refusal: z.string().nullable(),
     }),
   ),
+  /** Why fleet can't send it a prompt, and what would make that work. */
+  promptRefusal: added(z.string()),
+  /** The latest prompts that fleet has sent it. */
+  prompts: added(z.array(SentPrompt)),
   permissionMode: z.string().nullable(),
   /** The variables that lead to its terminal. */
   env: z.record(z.string(), z.string()),

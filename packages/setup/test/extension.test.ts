@@ -51,7 +51,10 @@ async function load(launcher: string | undefined, source: string) {
   const scratch = testHome();
   if (launcher) scratch.program("hook", launcher);
   scratch.write("calls", "");
-  scratch.write("agent.mjs", extensionText(join(scratch.bin, "hook"), "tool", source));
+  scratch.write(
+    "agent.mjs",
+    extensionText({ launcher: join(scratch.bin, "hook"), home: scratch.home }, "tool", source),
+  );
   expect(await run(scratch, "node", ["agent.mjs"])).toEqual({ code: 0, stdout: "", stderr: "" });
   return scratch;
 }

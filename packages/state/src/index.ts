@@ -6,11 +6,13 @@ export { newNeeds, type OpenNeed, openNeeds } from "./needs.js";
 export {
   foundSessionId,
   isAtRest,
+  isTurnOpen,
   type PendingRequest,
   RECORD_VERSION,
   type SessionRecord,
   sameProcess,
   sessionKey,
 } from "./record.js";
+export { PROMPT_ARRIVES_MS } from "./sent-prompts.js";
 export { shiftTimes } from "./times.js";
 export { toToolCall } from "./turn-log.js";

@@ -21,7 +21,13 @@ function noteProcess(session: SessionRecord, entry: JournalEntry): void {
   if (process.pid === session.process?.pid && (process.start === "gone" || process.start === session.process.start))
     return;
   if (session.process && !session.end && entry.event === "SessionStart") resume(session, timestamp);
-  Object.assign(session, { process, terminal: null, headless: false, env: entry.env ?? session.env });
+  Object.assign(session, {
+    process,
+    terminal: null,
+    headless: false,
+    reportsCalls: false,
+    env: entry.env ?? session.env,
+  });
 }
 
 function reviveIfAlive(session: SessionRecord, entry: JournalEntry): void {
@@ -33,7 +39,8 @@ function reviveIfAlive(session: SessionRecord, entry: JournalEntry): void {
 
 /** Hooks repeat the variables that they inherited, so they must not overwrite what a pane lookup has corrected. */
 function noteEnvironment(session: SessionRecord, entry: JournalEntry): void {
-  if (entry.via === "hook") Object.assign(session, { hookParent: entry.ppid, inDaemon: entry.in_daemon ?? false });
+  if (entry.via === "hook" && entry.ppid !== null)
+    Object.assign(session, { hookParent: entry.ppid, inDaemon: entry.in_daemon ?? false });
   if (!entry.env || entry.in_daemon) return;
   if (entry.via === "pane") Object.assign(session, { env: entry.env, terminal: entry.terminal });
   else if (!session.process && !session.hooked) session.env = entry.env;
@@ -68,6 +75,7 @@ export const noteFacts: Step = (session, entry) => {
   session.profile = entry.fleet_model_name ?? session.profile;
   session.headless = entry.headless ?? session.headless;
   session.hooked ||= entry.via === "hook";
+  session.reportsCalls ||= entry.via === "hook" && entry.event === "PreToolUse";
   session.reportsStarts ||= session.hooked || entry.event === "UserPromptSubmit" || entry.event === "PreToolUse";
   if (entry.agent_id !== null) return;
   noteTitles(session, entry);

@@ -6,6 +6,7 @@ import type {
   Reason,
   RequestDetail,
   RequestKind,
+  SentPrompt,
   Session,
   State,
   Terminal,
@@ -14,7 +15,7 @@ import type {
 } from "@fleet/protocol";
 
 /** Raise it whenever the reducer's output changes, so that older snapshots are rebuilt from the journal. */
-export const RECORD_VERSION = 6;
+export const RECORD_VERSION = 7;
 
 export interface RunningCall extends ToolCall {
   /** Its own identity, since not every agent gives calls an id. */
@@ -52,6 +53,8 @@ export interface PendingRequest {
   /** Whether its hook would hide the agent's prompt by waiting for an answer. Null if no hook can wait for it. */
   hidesPrompt: boolean | null;
   agentId: string | null;
+  /** The agent's own id for it. */
+  agentRequestId?: string;
   /** The `seq` of the call that it is about. */
   call: number | null;
   since: number;
@@ -107,6 +110,8 @@ export interface SessionRecord {
 
   /** fleet's hooks report it. False again once a turn begins without them. */
   hooked: boolean;
+  /** A hook has reported one of its calls. Until then they are read from its transcript. */
+  reportsCalls: boolean;
   /** It reports when work begins. claude-code-fleet's client reports only ends. */
   reportsStarts: boolean;
   startedAt: number;
@@ -127,6 +132,8 @@ export interface SessionRecord {
   /** The last one is open while its `endedAt` is null. */
   turns: Turn[];
   turnCount: number;
+  /** The latest prompts that fleet has sent. `opening` is how each is known when it arrives. */
+  prompts: (SentPrompt & { opening: string; isSteer: boolean })[];
   running: RunningCall[];
   requests: PendingRequest[];
   subagents: { id: string; startedAt: number }[];
@@ -201,6 +208,7 @@ export function newRecord(entry: JournalEntry): SessionRecord {
     env: {},
     terminal: null,
     hooked: false,
+    reportsCalls: false,
     reportsStarts: false,
     startedAt: entry.timestamp,
     updatedAt: entry.timestamp,
@@ -212,6 +220,7 @@ export function newRecord(entry: JournalEntry): SessionRecord {
     awaitsSubagents: false,
     turns: [],
     turnCount: 0,
+    prompts: [],
     running: [],
     requests: [],
     subagents: [],

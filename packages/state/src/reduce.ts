@@ -14,6 +14,7 @@ import {
   sessionKey,
 } from "./record.js";
 import { answerSent, notified, rememberAnswered, requested, requestResolved } from "./requests.js";
+import { withSentPrompt } from "./sent-prompts.js";
 import { statusShown } from "./status.js";
 import { underParent } from "./subagent-sessions.js";
 import { failed, interrupted, prompted, stopped } from "./turns.js";
@@ -114,6 +115,7 @@ export function reduce(sessions: ReadonlyMap<string, SessionRecord>, reported: J
   const before = sessions.get(sessionKey(entry));
   if (before?.mirror || entry.event === "Mirror") return mirrored(before, entry);
   if (before && entry.event === "Rename") return [withFormerNames(renamed(before, entry), before)];
+  if (before && entry.event === "Reply") return [withSentPrompt(before, entry)];
   const mark = MARKS.get(entry.event);
   if (before && mark) return [withState(marked({ ...before, ...mark }, entry), entry, before)];
   const step = STEPS.get(entry.event);

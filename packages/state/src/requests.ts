@@ -56,6 +56,7 @@ export const requested: Step = (session, entry) => {
     ...subjectOf(session, entry, call),
     hidesPrompt: entry.hides_prompt ?? null,
     agentId,
+    ...(entry.via === "hook" && entry.agent_request_id && { agentRequestId: entry.agent_request_id }),
     call: call?.seq ?? null,
     since: entry.timestamp,
     inferred: false,

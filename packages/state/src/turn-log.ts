@@ -20,8 +20,9 @@ export function amendTurn(session: SessionRecord, change: Partial<Turn>): void {
   if (turn) session.turns = session.turns.with(-1, { ...turn, ...change });
 }
 
-export const noteMessage: Step = (session, { last_assistant_message: message, question = null }) => {
-  if (!message) return;
+export const noteMessage: Step = (session, { last_assistant_message: message, question = null, message_at }) => {
+  const isOfEarlierTurn = message_at !== undefined && message_at <= (session.turns.at(-2)?.endedAt ?? 0);
+  if (!message || isOfEarlierTurn) return;
   Object.assign(session, { lastMessage: message, question });
   amendTurn(session, { message });
 };

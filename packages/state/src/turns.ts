@@ -1,18 +1,20 @@
 import type { JournalEntry, Reason } from "@fleet/protocol";
 import { classifyEnd, continuesTurn, isLate } from "./ordering.js";
-import { MOST_AT_ONCE, type SessionRecord, type Step } from "./record.js";
+import { isTurnOpen, MOST_AT_ONCE, type SessionRecord, type Step } from "./record.js";
+import { noteArrival } from "./sent-prompts.js";
 import { amendTurn, closeTurn, endSubagent, noteMessage, noteWork, openTurn, settleAgent } from "./turn-log.js";
 import { subagentStopped } from "./work.js";
 
 export const prompted: Step = (session, entry) => {
   const { timestamp: at, prompt, turn_id } = entry;
   if (entry.agent_id !== null) return;
+  const joinsTurn = (noteArrival(session, entry) || entry.joins_turn) && isTurnOpen(session);
   if (session.end || isLate(session, at)) {
     // A late prompt changes no state. It can only fill in the latest turn's missing prompt text.
     const turn = session.turns.at(-1);
     const isOfEarlierTurn = at < (session.turns.at(-2)?.endedAt ?? 0) || (turn_id !== null && turn_id !== turn?.id);
     if (turn?.prompt !== null || isOfEarlierTurn) return;
-  } else if (continuesTurn(session, entry)) {
+  } else if (joinsTurn || continuesTurn(session, entry)) {
     if (session.inferred || prompt === null) session.turnEdgeAt = at;
     session.inferred = false;
     noteWork(session, at);

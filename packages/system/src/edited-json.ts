@@ -37,7 +37,11 @@ function faultAt(text: string, { error, offset }: ParseError): { offset: number;
 }
 
 /** The syntax tree of valid JSON; undefined if the text holds no value. */
-export function parseStrictly(file: string, text: string, comments: boolean): Node | undefined {
+export function parseStrictly(
+  file: string,
+  text: string,
+  allowed: { comments?: boolean; trailingCommas?: boolean } = {},
+): Node | undefined {
   const strict = parseJson(text);
   if (!strict.ok && strict.fault !== "malformed") {
     throw new FleetError(
@@ -48,7 +52,11 @@ export function parseStrictly(file: string, text: string, comments: boolean): No
     );
   }
   const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { disallowComments: !comments, allowEmptyContent: true });
+  const root = parseTree(text, errors, {
+    disallowComments: !allowed.comments,
+    allowTrailingComma: allowed.trailingCommas ?? false,
+    allowEmptyContent: true,
+  });
   if (!errors[0]) return root;
   const { offset, cause } = faultAt(text, errors[0]);
   throw new FleetError(`${file}:${lineAt(text, offset)} is not valid JSON: ${cause}.`, { hint: MEND_THE_LINE });

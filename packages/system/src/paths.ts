@@ -22,11 +22,17 @@ export interface FleetPaths {
   notify: string;
   hosts: string;
   web: string;
+  queue: string;
+  /** What the user has typed in the dashboard. */
+  drafts: string;
   log: string;
   /** Lets the hook script see that an observer runs without starting a process. */
   observerPid: string;
   reportSocket: string;
   controlSocket: string;
+  pluginSocket: string;
+  /** Tells plugins where their socket is, and the key that every order must carry. */
+  pluginKey: string;
 }
 
 // Under /tmp and not $TMPDIR, because an agent and the observer may have different environments.
@@ -53,10 +59,14 @@ export function pathsAt(folder: string): FleetPaths {
     notify: join(home, "notify.json"),
     hosts: join(home, "hosts.json"),
     web: join(home, "web.json"),
+    queue: join(home, "queue.json"),
+    drafts: join(home, "drafts.json"),
     log: join(home, "observer.log"),
     observerPid: join(home, "observer.pid"),
     reportSocket: socketPath(home, "fleet.sock"),
     controlSocket: socketPath(home, "control.sock"),
+    pluginSocket: socketPath(home, "plugin.sock"),
+    pluginKey: join(home, "plugin.json"),
   };
 }
 

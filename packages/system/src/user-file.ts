@@ -21,7 +21,7 @@ function readValue(path: string): unknown {
   const bytes = readBytes(path);
   const encoding = utf16Encoding(bytes);
   const text = encoding ? new TextDecoder(encoding).decode(bytes) : decodeUtf8(path, bytes).replace(/^\ufeff/, "");
-  return parseStrictly(path, text, false) ? JSON.parse(text) : {};
+  return parseStrictly(path, text) ? JSON.parse(text) : {};
 }
 
 /** Reads one of fleet's JSON files that users edit by hand. A missing or empty one counts as `{}`. */

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import type { Connection } from "@fleet/observer-core/client";
 import { FleetError } from "@fleet/protocol";
 import { type Display, openDisplay, type Size } from "./display.js";
+import { Drafts } from "./drafts.js";
 import { Feed } from "./feed.js";
 import { frameLines } from "./frame.js";
 import { HeldKeys } from "./held-keys.js";
@@ -27,8 +28,7 @@ class Dashboard implements App {
   readonly selection: Selection;
   readonly onScreen = new OnScreen();
   readonly heldKeys = new HeldKeys();
-  readonly drafts = new Map<string, string>();
-  readonly sentReplies: string[] = [];
+  readonly drafts: Drafts;
   pressedAt = 0;
   readonly #quit = new AbortController();
   readonly #pages: Page[];
@@ -38,6 +38,9 @@ class Dashboard implements App {
 
   constructor(options: DashboardOptions) {
     this.options = options;
+    this.drafts = new Drafts(options.drafts, (error) =>
+      this.say(`Drafts last only until you quit. ${explain(error)}`, "bad"),
+    );
     this.feed = new Feed(options.connect, () => this.redraw(), this.#quit.signal);
     this.selection = new Selection(this.feed, (isFirst) => this.redraw(isFirst ? "now" : undefined));
     this.#pages = [homePage(this)];
@@ -47,6 +50,7 @@ class Dashboard implements App {
     for (const signal of SIGNALS) process.on(signal, this.quit);
     this.#show();
     await once(this.#quit.signal, "abort");
+    this.#prompt?.onQuit?.();
     while (this.#pages.length > 1) this.back();
     await this.#display?.close();
     for (const signal of SIGNALS) process.off(signal, this.quit);
@@ -70,6 +74,12 @@ class Dashboard implements App {
 
   ask(prompt: Prompt): void {
     this.#prompt = prompt;
+  }
+
+  moveOn(sessionId: string): boolean {
+    // The user may have gone on by themselves while the agent was being reached.
+    const hasStayed = !this.#prompt && this.selection.current()?.id === sessionId && this.#page.followsCursor;
+    return hasStayed === true && this.options.advances?.() !== false && this.selection.moveToOtherNeed();
   }
 
   say(text: string, tone?: keyof typeof TONES, about?: ShownRequest): void {

@@ -1,2 +1,12 @@
 export { runDashboard } from "./dashboard.js";
-export type { AgentSetup, DashboardOptions, HandOver, Problem, SetupActions, SetupChange, Survey } from "./options.js";
+export type {
+  AgentSetup,
+  DashboardOptions,
+  DraftStorage,
+  HandOver,
+  Problem,
+  SavedDrafts,
+  SetupActions,
+  SetupChange,
+  Survey,
+} from "./options.js";

@@ -34,6 +34,7 @@ const CONTROLS = new Map([
   ["\t", "tab"],
   ["\x7f", "backspace"],
   ["\x03", "ctrl-c"],
+  ["\x13", "ctrl-s"],
   ["\x15", "ctrl-u"],
   ["\x17", "ctrl-w"],
 ]);

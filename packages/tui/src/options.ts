@@ -41,6 +41,17 @@ export interface SetupActions {
 /** Runs something that needs the terminal, while the dashboard steps aside. */
 export type HandOver = (work: () => Promise<void>) => Promise<void>;
 
+/** Replies that have not been sent, and those that have. Both lists have the oldest first. */
+export interface SavedDrafts {
+  drafts: { session: string; text: string }[];
+  sent: string[];
+}
+
+export interface DraftStorage {
+  read(): SavedDrafts;
+  write(saved: SavedDrafts): void;
+}
+
 export interface DashboardOptions {
   connect(): Promise<Connection>;
   /** `quit`: the dashboard is in a popup, which would cover the pane. */
@@ -50,6 +61,10 @@ export interface DashboardOptions {
     handOver: HandOver,
   ): Promise<{ reached: string; message: string; quit?: boolean }>;
   setup?: SetupActions;
+  /** Without it, drafts last until the dashboard closes. */
+  drafts?: DraftStorage;
+  /** Whether the cursor moves to the next need after an answer or a reply. Without it, it does. */
+  advances?(): boolean;
   /** Offered on the first run. It has the terminal until it resolves. */
   demo?(): Promise<void>;
   /** Marks every screen as a demo. @default false */

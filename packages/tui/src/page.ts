@@ -1,6 +1,7 @@
 import type { Connection } from "@fleet/observer-core/client";
 import { FleetError } from "@fleet/protocol";
 import { messageOf } from "@fleet/protocol/internal";
+import type { Drafts } from "./drafts.js";
 import type { Feed } from "./feed.js";
 import type { HeldKeys } from "./held-keys.js";
 import type { Press } from "./keys.js";
@@ -33,6 +34,8 @@ export interface Page {
   /** `shown` is the request that the keys may answer. */
   body(area: Area): Line[] | { lines: Line[]; shown: ShownRequest | undefined };
   bindings(): Binding[];
+  /** It shows whichever session the cursor is on. */
+  followsCursor?: boolean;
   close?(): void;
 }
 
@@ -43,16 +46,15 @@ export interface App {
   selection: Selection;
   onScreen: OnScreen;
   heldKeys: HeldKeys;
-  /** Replies that have not been sent, by session. */
-  drafts: Map<string, string>;
-  /** Oldest first. */
-  sentReplies: string[];
+  drafts: Drafts;
   /** Throws while the observer is out of reach. */
   connection(): Connection;
   open(page: Page): void;
   back(): void;
   quit(): void;
   ask(prompt: Prompt): void;
+  /** Moves the cursor from a session that has been dealt with to the next need. Returns whether it has moved. */
+  moveOn(sessionId: string): boolean;
   /** Shows a sentence above the footer until the next key, a timeout, or the `about` request leaving the screen. */
   say(text: string, tone?: "good" | "bad", about?: ShownRequest): void;
   /** Draws when the work has settled, and says why if it failed. */

@@ -8,17 +8,19 @@ export interface Prompt {
   lines(width: number): Line[];
   /** Returns undefined while it stays open, and otherwise what to do once it has closed. */
   onKey(press: Press): (() => unknown) | undefined;
+  /** The dashboard closes while it is open. */
+  onQuit?(): void;
 }
 
 const nothing = (): void => {};
 
-export function confirmation(question: string, onYes: () => unknown): Prompt {
+export function confirmation(question: string, onYes: () => unknown, onNo = nothing): Prompt {
   return {
     lines: (width) => [
       ...paragraph(question, width - 1, 1, { bold: true, colour: "yellow" }),
       [bold(" y"), dim(" yes   "), bold("n"), dim(" no")],
     ],
-    onKey: ({ key, inBurst }) => (key === "y" && !inBurst ? onYes : nothing),
+    onKey: ({ key, inBurst }) => (key === "y" && !inBurst ? onYes : onNo),
   };
 }
 

@@ -7,6 +7,9 @@ function mentions(session: Session, words: readonly string[]): boolean {
   return words.every((word) => text.includes(word));
 }
 
+const hasOnlyAnswered = (requests: Session["requests"]): boolean =>
+  requests.length > 0 && requests.every(({ sent }) => sent !== null);
+
 /** Which sessions are listed, in what order, and which one the cursor is on. The cursor sticks to a session. */
 export class Selection {
   sort: "time" | "name" = "time";
@@ -74,6 +77,14 @@ export class Selection {
     const index = needing.findIndex(({ id }) => id === this.#id);
     const next = needing.at(index < 0 ? Math.min(direction, 0) : (index + direction) % needing.length);
     if (next) this.moveTo(this.listed().indexOf(next));
+  }
+
+  /** The session under the cursor may still be listed as a need, until its agent has moved. */
+  moveToOtherNeed(): boolean {
+    const others = this.listed().filter(({ id, requests }) => id !== this.#id && !hasOnlyAnswered(requests));
+    const next = others.find((each) => groupOf(each) === "needs") ?? others.find((each) => groupOf(each) === "done");
+    if (next) this.moveTo(this.listed().indexOf(next));
+    return next !== undefined;
   }
 
   /** The latest detail of a session. If the session has changed since, a newer one is on its way. */

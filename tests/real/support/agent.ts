@@ -1,8 +1,8 @@
 import type { Dialog, Driver } from "./drivers/driver.js";
 import type { Model } from "./model/server.js";
 import type { Step } from "./model/steps.js";
+import type { Pane } from "./pane.js";
 import { isAlive, processTree } from "./processes.js";
-import type { Pane } from "./tmux.js";
 
 export type Agent = Awaited<ReturnType<typeof attachAgent>>;
 

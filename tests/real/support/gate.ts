@@ -1,11 +1,12 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "../../support/until.js";
 import { shell, shellWithApproval } from "./model/steps.js";
+import { isAlive } from "./processes.js";
 
 // It also ends once its folder is removed, because some agents leave an interrupted command running.
 const script = (path: string) => `#!/bin/sh
-: >'${path}.started'
+echo $$ >'${path}.started'
 while [ -e '${path}' ] && [ ! -e '${path}.open' ]; do sleep 0.1; done
 `;
 
@@ -17,6 +18,7 @@ export function createGate(project: string, name = "long-job") {
     step: shell(`sh ${name}`),
     stepWithApproval: shellWithApproval(`./${name}`),
     started: () => until(`${name} to start`, () => existsSync(`${path}.started`), 45_000),
+    isRunning: () => isAlive(Number(readFileSync(`${path}.started`, "utf8"))),
     open: () => writeFileSync(`${path}.open`, ""),
   };
 }

@@ -7,6 +7,7 @@ import { createGate } from "./gate.js";
 import { linkAgents } from "./installed-agents.js";
 import { startModel } from "./model/server.js";
 import type { Step } from "./model/steps.js";
+import { openPty } from "./pty.js";
 import { createTmux } from "./tmux.js";
 
 export type Stage = Awaited<ReturnType<typeof createStage>>;
@@ -52,6 +53,13 @@ export async function createStage(scratch: Scratch) {
     /** Starts the agent in a new pane, and resolves once it takes input. */
     start(driver: Driver, { cwd = project, env, args = [] }: Launch = {}) {
       const pane = tmux.openPane({ cwd, env: { ...prepare(driver, cwd), ...env } });
+      pane.run([...driver.interactive, ...args]);
+      return attachAgent(driver, pane, model);
+    },
+
+    /** The same on a plain pty, with no tmux. */
+    async startPlainly(driver: Driver, { cwd = project, env, args = [] }: Launch = {}) {
+      const pane = await openPty(scratch, { cwd, env: { ...prepare(driver, cwd), ...env } });
       pane.run([...driver.interactive, ...args]);
       return attachAgent(driver, pane, model);
     },

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { fleet } from "../../support/cli.js";
@@ -10,12 +10,13 @@ import { observedStage } from "./state-table.js";
 
 const CONFIG = ".config/claude-code-fleet/config.json";
 
-/** An agent under an observer whose commands may act. */
+/** An agent in tmux, under an observer whose commands may act. No plugin finds that observer, so only keys reach it. */
 export async function typingStage(driver: Driver) {
   const stage = await observedStage();
   const { scratch, observer } = stage;
   const configure = (more = {}) => scratch.write(CONFIG, JSON.stringify({ control: { enabled: true }, ...more }));
   configure();
+  writeFileSync(observer.paths.pluginKey, "{}");
   const agent = await stage.start(driver);
   const session = async () => (await observer.list())[0];
 

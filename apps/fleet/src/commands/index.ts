@@ -13,6 +13,7 @@ import { exec } from "./exec/index.js";
 import { hook } from "./hook/index.js";
 import { hooks } from "./hooks/index.js";
 import { host } from "./host/index.js";
+import { interrupt } from "./interrupt/index.js";
 import { jump } from "./jump/index.js";
 import { last } from "./last/index.js";
 import { lb } from "./lb/index.js";
@@ -21,6 +22,7 @@ import { ls } from "./ls/index.js";
 import { model } from "./model/index.js";
 import { notify } from "./notify/index.js";
 import { observer } from "./observer/index.js";
+import { queue } from "./queue/index.js";
 import { rename } from "./rename/index.js";
 import { run } from "./run/index.js";
 import { send } from "./send/index.js";
@@ -43,6 +45,8 @@ export const commands: Command[] = [
   deny,
   answer,
   send,
+  queue,
+  interrupt,
   stop,
   away,
   exec,

@@ -12,16 +12,16 @@ export function checkEnabled(): void {
   });
 }
 
-/** Runs `act` on the session that a selector means, through the observer. */
-export async function actOn<T>(
-  selector: string,
-  act: (connection: Connection, session: Session) => Promise<T>,
-): Promise<T> {
-  checkEnabled();
+/** Starts the observer if none runs. */
+export async function withObserver<T>(use: (connection: Connection) => Promise<T>): Promise<T> {
   const connection = await connectOrStart();
-  try {
-    return await act(connection, selectSession(await connection.call("list", {}), selector));
-  } finally {
-    connection.close();
-  }
+  return use(connection).finally(connection.close);
+}
+
+/** Runs `act` on the session that a selector means, through the observer. */
+export function actOn<T>(selector: string, act: (connection: Connection, session: Session) => Promise<T>): Promise<T> {
+  checkEnabled();
+  return withObserver(async (connection) =>
+    act(connection, selectSession(await connection.call("list", {}), selector)),
+  );
 }

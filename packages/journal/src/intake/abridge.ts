@@ -58,6 +58,7 @@ export function abridge<T extends FleetEvent>(event: T): T {
   const question = message && message !== short.last_assistant_message && closingQuestion(message);
   if (question) short.question = question;
   if (paths) short.paths = paths.slice(0, MOST_CHANGES).map((path) => clip(path, NAME_LENGTH));
+  if (event.offered_rules) short.offered_rules = undefined;
   short.tool_input = abridgeInput(event.tool_input);
   short.detail &&= abridgeDetail(short.detail);
   short.subagents &&= short.subagents.slice(0, MOST_SUBAGENTS).map((id) => clip(id, NAME_LENGTH));

@@ -40,5 +40,6 @@ export function completeStop(event: Report, { evidence }: Adapter): void {
     const said = saidBefore(event, transcript).findLast((each) => typeof each.last_assistant_message === "string");
     // An empty one marks the start of a turn.
     event.last_assistant_message = said?.last_assistant_message || null;
+    if (event.last_assistant_message && said?.timestamp) event.message_at = said.timestamp;
   }
 }

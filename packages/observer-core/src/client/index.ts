@@ -6,6 +6,7 @@ export { readEvents } from "./events.js";
 export { type FollowOptions, follow } from "./follow.js";
 export { type HandOver, type Jump, jumpTo, jumpToNext } from "./jump.js";
 export { ensureObserver, observerPid, stopObserver } from "./process.js";
+export { waitForAnswer } from "./prompt-answer.js";
 export { type SessionReader, withSession } from "./session-reader.js";
 export { type SessionSource, withSessions } from "./sessions.js";
-export { type WaitOptions, waitForState } from "./wait.js";
+export { type WaitOptions, type WantedState, waitForAny, waitForState } from "./wait.js";

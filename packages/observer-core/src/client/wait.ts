@@ -1,4 +1,4 @@
-import { FleetError, oneLine, type Session, type State } from "@fleet/protocol";
+import { FleetError, groupOf, oneLine, type Session, type State } from "@fleet/protocol";
 import { selectSession } from "../store/select.js";
 import type { Sources } from "../store/sources.js";
 import { type Transition, watchSessions } from "./transitions.js";
@@ -9,12 +9,31 @@ type Moment = Omit<Transition, "replaced"> & { replaced?: boolean };
 const isOf = (target: Session, { id, tool, pid }: Moment): boolean =>
   id === target.id || (target.reason === "found" && tool === target.tool && pid === target.pid);
 
+/** `done`: its turn has ended with an answer. `needs`: it waits, or has failed. */
+export type WantedState = State | "done" | "needs";
+
+function firstMet<Wanted extends WantedState>(
+  { state, reason }: Moment,
+  wanted: readonly Wanted[],
+): Wanted | undefined {
+  const isNeed = state === "waiting" || state === "failed";
+  const met = [state, ...(isNeed ? ["needs"] : state === "idle" && reason === "done" ? ["done"] : [])];
+  return reason === "found" ? undefined : met.flatMap((word) => wanted.filter((each) => each === word))[0];
+}
+
 /** Returns the state if it is a wanted one. Throws if the session can no longer reach any wanted state. */
-function judge(target: Session, { id, state, reason, replaced }: Moment, wanted: readonly State[]): State | undefined {
+function judge<Wanted extends WantedState>(
+  target: Session,
+  moment: Moment,
+  wanted: readonly Wanted[],
+): Wanted | undefined {
+  const { id, state, reason, replaced } = moment;
   if (reason === "found" || (replaced && target.reason === "found" && id === target.id)) return undefined;
-  if (wanted.includes(state)) return state;
+  const met = firstMet(moment, wanted);
+  if (met) return met;
   if (state !== "offline" && reason !== "crash") return undefined;
-  if (wanted.includes("offline")) return "offline";
+  const offline = wanted.find((word) => word === "offline");
+  if (offline) return offline;
   const fate = replaced ? "was replaced by a new session" : reason === "crash" ? "crashed" : "is offline";
   throw new FleetError(`${oneLine(target.name)} ${fate}, so it will not be ${wanted.join(" or ")}.`, {
     hint: "Add offline to --for to take that as an answer.",
@@ -31,12 +50,12 @@ export interface WaitOptions {
 }
 
 /** Resolves with the first of the wanted states that the session is in, or enters for however short a time. */
-export async function waitForState(
+export async function waitForState<Wanted extends WantedState = State>(
   sources: Sources,
   selector: string,
-  wanted: readonly State[],
+  wanted: readonly Wanted[],
   { since = Date.now(), until = Number.POSITIVE_INFINITY, onWaiting }: WaitOptions = {},
-): Promise<State> {
+): Promise<Wanted> {
   let target: Session | undefined;
   let progress = "";
   for await (const look of watchSessions(sources, since, until)) {
@@ -51,6 +70,30 @@ export async function waitForState(
     progress = `for ${oneLine(chosen.name)} to be ${wanted.join(" or ")}; ${present}.`;
     if (!target) onWaiting?.(`Waiting ${progress}`);
     target = chosen;
+  }
+  throw new FleetError(`Timed out waiting ${progress}`, { exitCode: 124 });
+}
+
+/** Resolves with the first session that is in a wanted state, or enters one. What the user has seen already is no news. */
+export async function waitForAny<Wanted extends WantedState>(
+  sources: Sources,
+  wanted: readonly Wanted[],
+  { since = Date.now(), until = Number.POSITIVE_INFINITY, onWaiting }: WaitOptions = {},
+): Promise<{ id: string; name: string; state: Wanted }> {
+  const progress = `for any session to be ${wanted.join(" or ")}.`;
+  let isFirstLook = true;
+  for await (const { sessions, transitions } of watchSessions(sources, since, until)) {
+    const present = sessions.flatMap((session) => {
+      const words = wanted.filter((word) => word === groupOf(session) || (word !== "done" && word !== "needs"));
+      return { id: session.id, state: session.state === "offline" ? undefined : firstMet(session, words) };
+    });
+    const entered = transitions.flatMap((moment) =>
+      moment.replaced ? [] : { ...moment, state: firstMet(moment, wanted) },
+    );
+    const { id, state } = [...entered, ...present].find((each) => each.state) ?? {};
+    if (id && state) return { id, name: sessions.find((session) => session.id === id)?.name ?? id, state };
+    if (isFirstLook) onWaiting?.(`Waiting ${progress}`);
+    isFirstLook = false;
   }
   throw new FleetError(`Timed out waiting ${progress}`, { exitCode: 124 });
 }

@@ -77,20 +77,51 @@ export const KEY = {
   stillOpen: refusal("The key was sent, but the dialog has not closed.", LOOK),
 };
 
+/** Why a prompt or an interrupt doesn't go, by any transport. */
+export const ORDER = {
+  busy: refusal("Another prompt is on its way to that session.", AGAIN),
+  ended: refusal("That session has ended.", "Start the agent again."),
+  headless: refusal("That session has no terminal, and takes no prompt or interrupt.", "Run the agent interactively."),
+  reported: refusal("It is reported from another machine, with no way back.", HOOK.overHttp.remedy),
+  unknown: refusal("fleet doesn't know yet whether that session is idle.", "Type its first prompt in its terminal."),
+  dialogOpen: refusal("A dialog is open in that session.", "Answer that first, or send it with --queue."),
+  atWork: refusal("That session is at work.", "Send it with --queue, and it goes when the turn is over."),
+  atRest: refusal("That session is not at work.", "There is nothing to interrupt."),
+  noSteering: refusal(
+    "fleet can't reach into this session's running turn.",
+    "Send it with --queue, or interrupt the turn.",
+  ),
+  noCommands: refusal(
+    "fleet can't run a slash command in this session.",
+    "Put a word before it, or type it in its terminal.",
+  ),
+  unsupported: (agent: string) => refusal(`${agent} gives fleet no way to do that.`, "Do it in its terminal."),
+  noChannel: (agent: string, hasPlugin: boolean) =>
+    hasPlugin
+      ? refusal(
+          `${agent} runs without fleet's plugin, and not in tmux.`,
+          "`fleet doctor` says what is missing. After `fleet hooks install`, restart the agent.",
+        )
+      : PANE.notInTmux,
+  unanswered: refusal("Its agent doesn't answer.", LOOK),
+  noTurn: refusal("The prompt was sent, but its agent was not seen to take it.", LOOK),
+  dialogStays: refusal("The interrupt was sent, but a dialog keeps the turn open.", "Close it in its terminal."),
+  goesOn: refusal("The interrupt was sent, but the turn has not ended.", LOOK),
+  notShown: refusal(
+    "Its daemon holds more sessions in this folder than there are terminals, so this one may be on no screen.",
+    "Try again in a minute, when the daemon has let go of those that were left.",
+  ),
+  byAgent: (cause: string) => refusal(cause, "Go to its terminal."),
+};
+
 /** Why a reply may not be typed. */
 export const REPLY = {
-  unsupported: refusal("fleet can't type a reply to this agent.", "Type it in its terminal."),
-  busy: refusal("Another reply is being typed into its pane.", AGAIN),
-  ended: refusal("That session has ended.", "Start the agent again."),
-  unknown: refusal("fleet doesn't know yet whether that session is idle.", "Type its first prompt in its terminal."),
-  dialogOpen: refusal("A dialog is open, which Enter would answer.", "Answer that first."),
-  atWork: refusal("That session is at work.", "Send it when the turn is over."),
   noInput: refusal("Its pane shows a dialog, or no input box.", "Close what is open in its terminal."),
   draft: refusal("Its input box holds a draft.", "Send or clear that in its terminal."),
   changedBeforePaste: refusal("Its pane changed at the last moment, so nothing was pasted.", AGAIN),
   changedBeforeEnter: refusal("Its pane changed at the last moment.", LOOK),
   otherText: refusal("Its input box holds something other than the reply.", LOOK),
-  noTurn: refusal("The reply was typed, but no new turn was seen to begin.", LOOK),
+  notBusy: refusal("Its pane doesn't show a running turn.", LOOK),
   pastedOnly: (cause: string) =>
     refusal(`${cause} The reply was pasted, but not sent.`, "Send or clear it in its terminal."),
 };

@@ -1,15 +1,16 @@
-import type { Answer, ControlCall, Origin } from "@fleet/protocol";
+import type { Answer, ControlCall } from "@fleet/protocol";
 import type { PendingRequest, SessionRecord } from "@fleet/state";
 import type { Effects } from "../effects/index.js";
 import { NO_OFFER, type Offer } from "../store/view.js";
-import { HOOK, REPLY, refused } from "./refusals.js";
+import { formOf } from "./check.js";
+import { HOOK, refused } from "./refusals.js";
 import { type Answering, adapterNamed, type ControlParts, type Transport } from "./transport.js";
 import { refusalOfUnheld } from "./unheld.js";
 
 /** The exit code of a command whose request is not there to be answered. */
 const GONE = 3;
 
-/** Passes the user's answers and prompts to the first transport that reaches the agent. It never answers by itself. */
+/** Passes the user's answers to the first transport that takes them. It never answers by itself. */
 export class RequestBroker {
   readonly #parts: ControlParts;
   readonly #effects: Effects;
@@ -27,7 +28,6 @@ export class RequestBroker {
       ...(request.sent === null ? this.#choose(session, request).offer : NO_OFFER),
       revision: effects.revisionOf(session, request),
     });
-    store.actionsOf = (session) => this.#transportTo(session)?.actionsFor?.(session) ?? [];
   }
 
   async answer({
@@ -51,18 +51,12 @@ export class RequestBroker {
     try {
       await this.#checkRevision(pending(), answer);
       const { session, request } = await current();
-      const { transport, offer } = this.#choose(session, request);
+      const { transport, offer } = this.#choose(session, request, answer);
       if (!transport || (offer.refusal && !offer.mayBeStale)) throw refused(offer.refusal ?? HOOK.notOffered);
       await transport.answer({ session, request, answer, from, current });
     } finally {
       this.#taken.delete(key);
     }
-  }
-
-  async prompt(session: SessionRecord, text: string, from: Origin): Promise<void> {
-    const transport = this.#transportTo(session);
-    if (!transport?.prompt) throw refused(REPLY.unsupported);
-    await transport.prompt(session, text, from);
   }
 
   /** Refuses an approval if the files have changed since the user saw them. A remote observer checks its own files. */
@@ -71,14 +65,18 @@ export class RequestBroker {
     if ((await this.#effects.current(session, request)).revision !== answer.revision) throw refused(HOOK.changed);
   }
 
-  #transportTo(session: SessionRecord): Transport | undefined {
-    return this.#transports.find((transport) => transport.actionsFor?.(session));
-  }
-
-  #choose(session: SessionRecord, request: PendingRequest): { transport?: Transport; offer: Offer } {
-    const transport = this.#transports.find((each) => each.offerFor(session, request));
-    const offer = transport?.offerFor(session, request) ?? NO_OFFER;
-    if (session.mirror || (transport && !offer.refusal)) return { transport, offer };
+  /** The offers of all transports as one, and the best transport for `answer`. */
+  #choose(session: SessionRecord, request: PendingRequest, answer?: Answer): { transport?: Transport; offer: Offer } {
+    const all = this.#transports.flatMap((transport) => {
+      const offer = transport.offerFor(session, request);
+      return offer ? { transport, offer } : [];
+    });
+    const open = all.filter(({ offer }) => !offer.refusal);
+    const { transport, offer = NO_OFFER } =
+      open.find((each) => answer && each.offer.forms.includes(formOf(answer))) ?? open[0] ?? all[0] ?? {};
+    if (session.mirror) return { transport, offer };
+    if (open.length > 0)
+      return { transport, offer: { ...offer, forms: [...new Set(open.flatMap((each) => each.offer.forms))] } };
     const refusal = refusalOfUnheld(session, request, adapterNamed(this.#parts, session.tool), offer.refusal);
     return { transport, offer: { ...offer, refusal } };
   }

@@ -1,9 +1,10 @@
 import { setTimeout as pause } from "node:timers/promises";
+import type { ProcessId } from "@fleet/protocol";
 import type { SessionRecord } from "@fleet/state";
 import { blankPanes } from "./blank-panes.js";
 import { approvedCommands } from "./commands.js";
 import { adapterOf, type EvidenceContext, type Source } from "./context.js";
-import { daemonClients } from "./daemon-clients.js";
+import { clientsOfDaemon, daemonClients } from "./daemon-clients.js";
 import { exits } from "./exits.js";
 import { foundAgents } from "./found.js";
 import { type PaneViews, paneDialogs, paneLabels } from "./panes.js";
@@ -28,6 +29,8 @@ export interface Evidence {
   firstPass(): Promise<void>;
   /** Resolves once a session's evidence has been read again. It waits for a status that is too new to be trusted. */
   refresh(session: SessionRecord): Promise<void>;
+  /** The agents at terminals that the daemon of this session may be serving. */
+  daemonClients(session: SessionRecord): ProcessId[];
   close(): void;
 }
 
@@ -73,6 +76,7 @@ export function openEvidence(options: EvidenceOptions): Evidence {
       check([...files, ...processes], 0);
       await ask(labels, 0);
     },
+    daemonClients: (session) => clientsOfDaemon(context, session),
     close() {
       for (const source of files) source.close?.();
     },

@@ -1,4 +1,5 @@
 import type { Adapter, TranscriptSource } from "@fleet/adapters";
+import type { EventInput } from "@fleet/protocol";
 import { isAtRest, type SessionRecord } from "@fleet/state";
 import { type Watch, watchPath } from "@fleet/system";
 import { namedTranscript } from "../reading/transcript-of.js";
@@ -10,6 +11,8 @@ import { Tail } from "./tail.js";
 const AFTERMATH_MS = 5000;
 /** A turn's first lines may be a little older than the event that opened it. */
 const HEAD_START_MS = 1000;
+
+const isOfCall = ({ event }: EventInput): boolean => event === "PreToolUse" || event === "PostToolUse";
 
 const isLively = (session: SessionRecord): boolean =>
   (!session.end && !isAtRest(session)) || Date.now() - session.updatedAt < AFTERMATH_MS;
@@ -25,7 +28,7 @@ export function transcripts(context: EvidenceContext): Source {
     const events = tail.read().flatMap((line) => source.read(line));
     const first = session.turns.length > 0 ? 0 : events.findLastIndex(({ prompt }) => prompt);
     for (const event of events.slice(Math.max(0, first))) {
-      if ((event.timestamp ?? 0) < from) continue;
+      if ((event.timestamp ?? 0) < from || (source.onlyWithoutHooks && session.hooked && !isOfCall(event))) continue;
       recordIfChanged(context, reportOn(session, "transcript", { ...event, cwd: session.cwd }, adapter));
     }
   }
@@ -40,7 +43,8 @@ export function transcripts(context: EvidenceContext): Source {
     if (isNew) followed.get(session.id)?.watch?.close();
     const entry = (!isNew && followed.get(session.id)) || { tail: new Tail(path) };
     followed.set(session.id, entry);
-    const isWanted = !(source.onlyWithoutHooks && session.hooked);
+    // An agent may have hooks for its turns and none for its calls, as when its plugin is kept out.
+    const isWanted = !(source.onlyWithoutHooks && session.hooked && (session.reportsCalls || isAtRest(session)));
     if (isWanted && context.wake && isLively(session)) {
       entry.watch ??= watchPath(path, () => context.wake?.(0));
       entry.watch.renew();

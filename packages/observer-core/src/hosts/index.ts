@@ -7,9 +7,10 @@ import type { EventPipeline } from "../store/event-pipeline.js";
 import type { Faults } from "../store/faults.js";
 import type { Refusal } from "../store/view.js";
 import { forget, LINK_CALL_MS, Link, mirrorsOf } from "./link.js";
+import { withRemotePrompts } from "./remote-prompts.js";
 import { withRemoteReadings } from "./remote-readings.js";
 
-const ABOUT_A_SESSION = ["peek", "stop", "mark", "rename"] as const;
+const ABOUT_A_SESSION = ["peek", "stop", "mark", "rename", "send", "interrupt", "unqueue", "resume"] as const;
 
 export const outOfReach = (session: SessionRecord): Refusal => ({
   cause: `${linkOf(session)} is out of reach.`,
@@ -66,14 +67,21 @@ export class Hosts {
       ...local,
       ...Object.fromEntries(routed),
       ...withRemoteReadings(local, this.#links, this.#pipeline.store),
+      ...withRemotePrompts(local, async (record, call) => this.forward(record, call), this.#pipeline.store),
       show: async (call, socket) => {
         const here = await local.show(call, socket);
         if (here.link !== "up") return here;
-        const { turns, evidence, requests, permissionMode, env } = SessionDetail.parse(
+        const { turns, evidence, requests, prompts, promptRefusal, permissionMode, env } = SessionDetail.parse(
           await this.#forwardIfRemote(call),
         );
         const shift = this.#links.get(here.host?.split("/")[0] ?? "")?.shift ?? 0;
-        return { ...here, ...shiftTimes({ turns, evidence, requests }, shift), permissionMode, env };
+        return {
+          ...here,
+          ...shiftTimes({ turns, evidence, requests, prompts }, shift),
+          promptRefusal,
+          permissionMode,
+          env,
+        };
       },
       away: async (call, socket) => {
         await local.away(call, socket);

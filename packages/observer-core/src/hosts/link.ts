@@ -11,7 +11,7 @@ import { isListed } from "../store/session-store.js";
 import { openLink } from "./ssh.js";
 
 /** Longer than the slowest calls can take, which are typing a reply and running git. */
-export const LINK_CALL_MS = 20_000;
+export const LINK_CALL_MS = 25_000;
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 60_000;
 /** After a link that lasted this long, the retry delay goes back to its shortest. */

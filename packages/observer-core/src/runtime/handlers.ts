@@ -5,6 +5,8 @@ import type { SessionRecord } from "@fleet/state";
 import type { FleetPaths, ProcessInspector } from "@fleet/system";
 import type { Alerts } from "../alerts/alerter.js";
 import type { HookTransport } from "../control/hook/transport.js";
+import type { Dispatcher } from "../control/prompts/dispatcher.js";
+import type { Prompter } from "../control/prompts/prompter.js";
 import type { RequestBroker } from "../control/request-broker.js";
 import { paneText, stopAgent } from "../control/session-actions.js";
 import type { Effects } from "../effects/index.js";
@@ -24,6 +26,8 @@ interface Parts {
   alerts: Alerts;
   processes: ProcessInspector;
   broker: RequestBroker;
+  dispatcher: Dispatcher;
+  prompter: Prompter;
   hooks: HookTransport;
   effects: Effects;
   readings: Readings;
@@ -42,6 +46,8 @@ export function createHandlers({
   alerts,
   processes,
   broker,
+  dispatcher,
+  prompter,
   hooks,
   effects,
   readings,
@@ -67,6 +73,12 @@ export function createHandlers({
     throw new FleetError("Commands may not act on a session yet.", {
       hint: "Run `fleet config set control.enabled true`.",
     });
+  }
+
+  async function actedOn(call: { session: string; from?: Origin }): Promise<SessionRecord> {
+    checkMayAct(call);
+    await catchUp();
+    return recordOf(call.session);
   }
 
   return {
@@ -118,9 +130,21 @@ export function createHandlers({
       return null;
     },
     async send(call) {
+      await prompter.prompt(await actedOn(call), { ...call, when: "now" });
+      return null;
+    },
+    prompt: async (call) => prompter.prompt(await actedOn(call), call),
+    async interrupt(call) {
+      const session = await dispatcher.current(await actedOn(call));
+      return { note: (await dispatcher.interrupt(session, call.from)) ?? null };
+    },
+    queue: ({ session }) => catchUp().then(() => prompter.list(session)),
+    unqueue(call) {
       checkMayAct(call);
-      await catchUp();
-      await broker.prompt(recordOf(call.session), call.text, call.from);
+      return prompter.remove(call.session, call.prompt, call.from);
+    },
+    async resume(call) {
+      await prompter.resume(await actedOn(call), call.from);
       return null;
     },
     ingest(posted) {
@@ -140,12 +164,11 @@ export function createHandlers({
       return null;
     },
     peek: ({ session }) => paneText(recordOf(session)),
-    async stop({ session, from }) {
-      checkMayAct({ session, from });
-      const record = recordOf(session);
+    async stop(call) {
+      const record = await actedOn(call);
       await stopAgent({ adapters, processes }, record);
       // Record the end, or an agent that exits without a hook would count as crashed.
-      pipeline.record([reportOn(record, "user", { event: "SessionEnd", from })]);
+      pipeline.record([reportOn(record, "user", { event: "SessionEnd", from: call.from })]);
       return null;
     },
     mark({ session, as }) {

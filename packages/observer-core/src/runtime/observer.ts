@@ -1,12 +1,9 @@
 import { EventEmitter, once } from "node:events";
+import { rmSync } from "node:fs";
 import { messageOf } from "@fleet/protocol/internal";
 import type { SessionRecord } from "@fleet/state";
-import { alarm, coalesced, ensureHome, systemProcesses, watchPath } from "@fleet/system";
+import { alarm, coalesced, ensureHome, systemProcesses, unlessUnavailable, watchPath } from "@fleet/system";
 import { startAlerts } from "../alerts/alerter.js";
-import { HookTransport } from "../control/hook/transport.js";
-import { RemoteTransport } from "../control/remote-transport.js";
-import { RequestBroker } from "../control/request-broker.js";
-import { TmuxTransport } from "../control/tmux/transport.js";
 import { Effects } from "../effects/index.js";
 import { openEvidence } from "../evidence/index.js";
 import { Hosts } from "../hosts/index.js";
@@ -20,6 +17,7 @@ import { Faults } from "../store/faults.js";
 import { legacyReports } from "../store/legacy-sessions.js";
 import type { Sources } from "../store/sources.js";
 import { liveConfig } from "./config.js";
+import { openControl } from "./control.js";
 import { createHandlers } from "./handlers.js";
 import { takeObserverLock } from "./observer-lock.js";
 
@@ -74,9 +72,13 @@ export async function startObserver({
   const readings = new Readings(sources, pipeline.store);
   const rowFacts = new RowFacts(sources, pipeline, faults);
   const hosts = new Hosts(paths, pipeline, faults);
-  const parts = { adapters, pipeline, processes, config, refresh };
-  const [hooks, tmux] = [new HookTransport(parts), new TmuxTransport(parts)];
-  const broker = new RequestBroker(parts, effects, [new RemoteTransport(hosts), hooks, tmux]);
+  const parts = { adapters, place, pipeline, processes, faults, config, refresh };
+  const acting = openControl(parts, {
+    paths,
+    effects,
+    hosts,
+    daemonClients: (session) => evidence.daemonClients(session),
+  });
   let reloading = Promise.resolve();
   /** Reloads run one at a time. An error from `syncServices` is both thrown and recorded as a fault. */
   function reload(): Promise<void> {
@@ -91,10 +93,8 @@ export async function startObserver({
     reload,
     paths,
     version,
-    faults,
     alerts,
-    broker,
-    hooks,
+    ...acting,
     effects,
     readings,
   });
@@ -121,7 +121,7 @@ export async function startObserver({
     record: (found) => isRunning && pipeline.record(found),
     wake,
     readsPanes: () => config().evidence.pane,
-    onViews: (views) => tmux.see(views),
+    onViews: (views) => acting.tmux.see(views),
     contain: (name, work) => faults.contain(name, work),
   });
   let timer: NodeJS.Timeout | undefined;
@@ -129,9 +129,10 @@ export async function startObserver({
   function stop(): void {
     if (!isRunning) return;
     clearTimeout(timer);
-    for (const part of [inbox, evidence, rowFacts, hosts, control, reports]) part.close();
+    for (const part of [inbox, evidence, rowFacts, hosts, acting, control, reports]) part.close();
     if (lock.isHeld()) {
       lock.removePidFile();
+      unlessUnavailable(() => rmSync(paths.pluginKey));
       collect();
       faults.contain("journal", () => pipeline.flush());
       faults.contain("snapshot", () => pipeline.tidy(Date.now()));
@@ -153,6 +154,7 @@ export async function startObserver({
     faults.contain("journal", () => pipeline.flush());
     if (count % TICKS_PER_TIDY === 0) faults.contain("snapshot", () => pipeline.tidy(Date.now()));
     await faults.contain("fleet.sock", reports.ensureBound);
+    if (isRunning) await acting.tick();
     if (count === 0) await control.ensureBound();
     else await faults.contain("control.sock", control.ensureBound);
     const anyWaits = [...pipeline.store.records.values()].some(({ state }) => state === "waiting");

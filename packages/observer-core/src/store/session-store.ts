@@ -30,6 +30,8 @@ export class SessionStore {
   /** Set by an observer. Without one, nothing can be answered. */
   offerOf: OfferOf | undefined;
   actionsOf: (record: SessionRecord) => SessionAction[] = () => [];
+  queueOf: (record: SessionRecord) => Pick<Session, "queued" | "queueHeld"> = () => ({});
+  promptRefusalOf: (record: SessionRecord) => string | undefined = () => undefined;
   /** Told of an entry that makes the reducer throw. Unless it throws in turn, that entry is passed over. */
   onFault = (_entry: JournalEntry, error: unknown): void => {
     throw error;
@@ -78,7 +80,7 @@ export class SessionStore {
     const session = record.mirror
       ? toMirrorView(record, record.mirror, name, this.isLinkUp(linkOf(record)))
       : toSession(record, name, this.offerOf);
-    return { ...session, actions: this.actionsOf(record) };
+    return { ...session, actions: this.actionsOf(record), ...this.queueOf(record) };
   }
 
   list(): Session[] {
@@ -86,7 +88,7 @@ export class SessionStore {
   }
 
   detail(record: SessionRecord): SessionDetail {
-    return toDetail(record, this.view(record), this.offerOf);
+    return { ...toDetail(record, this.view(record), this.offerOf), promptRefusal: this.promptRefusalOf(record) };
   }
 
   #put(record: SessionRecord): void {

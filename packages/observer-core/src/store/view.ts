@@ -1,4 +1,4 @@
-import type { AnswerForm, Mode, Session, SessionDetail, SessionRequest, Turn } from "@fleet/protocol";
+import type { AlwaysRule, AnswerForm, Mode, Session, SessionDetail, SessionRequest, Turn } from "@fleet/protocol";
 import { type PendingRequest, type SessionRecord, titleOf, toToolCall } from "@fleet/state";
 import { locate } from "@fleet/terminals";
 
@@ -7,6 +7,7 @@ export interface Offer {
   forms: AnswerForm[];
   by: SessionRequest["by"];
   modes?: Mode[];
+  always?: AlwaysRule;
   refusal?: Refusal;
   /** The offer is based on an earlier look. An answer is tried even if it refuses, since the transport looks again. */
   mayBeStale?: boolean;
@@ -26,10 +27,10 @@ export type OfferOf = (session: SessionRecord, request: PendingRequest) => Offer
 
 export const NO_OFFER: Offer = { forms: [], by: null };
 
-function toRequest(request: PendingRequest, { forms, by, modes, held, revision }: Offer): SessionRequest {
+function toRequest(request: PendingRequest, { forms, by, modes, always, held, revision }: Offer): SessionRequest {
   const { id, since, sent } = request;
   const { kind, summary } = held ?? request;
-  const optional = { ...(modes?.length && { modes }), ...(revision && { revision }) };
+  const optional = { ...(modes?.length && { modes }), ...(always && { always }), ...(revision && { revision }) };
   return { id, kind, summary, answerable: forms.length > 0, forms, by, sent, since, ...optional };
 }
 
@@ -99,6 +100,7 @@ export function toDetail(record: SessionRecord, session: Session, offerOf: Offer
   return {
     ...session,
     requests,
+    prompts: record.prompts.map(({ id, at, arrivedAt }) => ({ id, at, arrivedAt })),
     permissionMode: record.permissionMode,
     env: record.env,
     turns: turnsOf(record),

@@ -6,9 +6,9 @@ import { installRuntime } from "@fleet/hook-client/internal";
 import { FleetError } from "@fleet/protocol";
 import { ensureHome, type FleetPaths, replaceFile, unlessUnavailable, whileLocked } from "@fleet/system";
 import { contentOf, readSettings, type SettingsFile, writeSettings } from "../settings/file.js";
-import { type FileChange, faultOf, type Step } from "./change.js";
+import { type FileChange, faultOf, type PluginWrite, type Step } from "./change.js";
 import type { HookPlan } from "./plan.js";
-import { isRecordOf, readRecords, writeRecords } from "./records.js";
+import { isRecordOf, readPluginRecords, readRecords, writePluginRecords, writeRecords } from "./records.js";
 import type { SetupContext } from "./site.js";
 
 export interface AppliedChange extends FileChange {
@@ -32,7 +32,37 @@ function backUp(paths: FleetPaths, tool: string, { path, mark, text }: SettingsF
   return backup;
 }
 
-function applyStep(paths: FleetPaths, { change, site, write }: Step): AppliedChange {
+/** `rmdir` fails on a folder that has other files in it by now, so that folder stays. */
+function removeFolders(records: readonly { folders: string[] }[]): void {
+  const deepestFirst = records.flatMap(({ folders }) => folders).sort((a, b) => b.length - a.length);
+  for (const folder of deepestFirst) unlessUnavailable(() => rmdirSync(folder));
+}
+
+function applyPlugin(paths: FleetPaths, change: FileChange, { path, files, record }: PluginWrite): AppliedChange {
+  const { tool } = change;
+  const records = readPluginRecords(paths);
+  const mine = records.filter((each) => each.tool === tool && each.path === path);
+  const wanted = [...records.filter((each) => !mine.includes(each)), ...(record ? [{ ...record, tool, path }] : [])];
+  let backup: string | null = null;
+  try {
+    if (record && !isDeepStrictEqual(mine, wanted.slice(-1))) writePluginRecords(paths, wanted);
+    for (const { before, after } of files) {
+      if (after === contentOf(before) || after === contentOf(readSettings(before.path))) continue;
+      if (before.path === change.file) backup = backUp(paths, tool, before);
+      writeSettings(before, after, false);
+    }
+    if (!record && mine.length > 0) {
+      removeFolders(mine);
+      writePluginRecords(paths, wanted);
+    }
+    return { ...change, backup };
+  } catch (error) {
+    return { ...change, action: "none", diff: "", notes: [], error: faultOf(error), backup };
+  }
+}
+
+function applyStep(paths: FleetPaths, { change, site, write, plugin }: Step): AppliedChange {
+  if (plugin) return applyPlugin(paths, change, plugin);
   if (!write) return { ...change, backup: null };
   const { before, after, record } = write;
   const records = readRecords(paths);
@@ -49,9 +79,7 @@ function applyStep(paths: FleetPaths, { change, site, write }: Step): AppliedCha
       writeSettings(before, after, site.inRepo);
     }
     if (record === null && mine.length > 0) {
-      const deepestFirst = mine.flatMap(({ folders }) => folders).sort((a, b) => b.length - a.length);
-      // `rmdir` fails on a folder that has other files in it by now, so that folder stays.
-      for (const folder of deepestFirst) unlessUnavailable(() => rmdirSync(folder));
+      removeFolders(mine);
       writeRecords(paths, others);
     }
     return { ...change, backup };
@@ -63,13 +91,17 @@ function applyStep(paths: FleetPaths, { change, site, write }: Step): AppliedCha
 
 /** Makes the plan's changes. A file that fails gets an `error`, and the others go ahead. */
 export async function applyPlan({ paths, runtime }: SetupContext, plan: HookPlan): Promise<AppliedChange[]> {
-  const hasWork = ({ change, site, write }: Step): boolean =>
-    write !== undefined &&
-    (plan.kind === "install" || change.action !== "none" || readRecords(paths).some((own) => isRecordOf(own, site)));
+  const hasWork = ({ change, site, write, plugin }: Step): boolean =>
+    plugin !== undefined ||
+    (write !== undefined &&
+      (plan.kind === "install" || change.action !== "none" || readRecords(paths).some((own) => isRecordOf(own, site))));
   if (!plan.steps.some(hasWork)) return plan.steps.map(({ change }) => ({ ...change, backup: null }));
   ensureHome(paths);
   return whileLocked(join(paths.locks, "hooks"), "the hooks", () => {
     if (plan.kind === "install") installRuntime(paths, runtime);
-    return plan.steps.map((step) => applyStep(paths, step));
+    // A plugin is removed first, since its folder lies within one that goes with the hooks.
+    const early = plan.steps.filter(({ plugin }) => plugin && plan.kind === "remove");
+    const applied = new Map(early.map((step) => [step, applyStep(paths, step)]));
+    return plan.steps.map((step) => applied.get(step) ?? applyStep(paths, step));
   });
 }

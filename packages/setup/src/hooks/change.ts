@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import { FleetError, type InstalledFile } from "@fleet/protocol";
-import type { HookOrigin } from "@fleet/protocol/internal";
+import type { HookOrigin, InstalledPlugin } from "@fleet/protocol/internal";
 import { maskedDiff } from "../settings/diff.js";
 import { checkWritable, contentOf, MARK, missingFolders, readSettings, type SettingsFile } from "../settings/file.js";
 import { oldestVersion, type Program, versionNotes } from "./detect.js";
-import { type Edit, UNKNOWN_ORIGIN, withHooks, withoutHooks } from "./edit.js";
+import { type Edit, UNKNOWN_ORIGIN, withHooks, withoutHooks, withStandby } from "./edit.js";
 import { checkHookFile, findHandlers, type Handler, type HandlerContext, kindOf } from "./handlers.js";
 import { isRecordOf, readRecords } from "./records.js";
 import type { HookFileTarget, SettingsAgent, SetupContext } from "./site.js";
@@ -28,6 +28,15 @@ export interface FileChange {
   error: Fault | null;
 }
 
+/** The files of a plugin, or the one that lists it. */
+export interface PluginWrite {
+  /** What its record is filed under. */
+  path: string;
+  files: { before: SettingsFile; after: string | undefined }[];
+  /** Null to forget it. */
+  record: Omit<InstalledPlugin, "tool" | "path"> | null;
+}
+
 export interface Step {
   change: FileChange;
   site: HookFileTarget;
@@ -38,6 +47,8 @@ export interface Step {
     /** What to remember of the file: null to forget it, undefined to leave its record as it is. */
     record: InstalledFile | null | undefined;
   };
+  /** In place of `write`. */
+  plugin?: PluginWrite;
 }
 
 export function faultOf(error: unknown): Fault {
@@ -82,6 +93,7 @@ function planStep(context: SetupContext, site: HookFileTarget<SettingsAgent>, ed
     if (after !== contentOf(before)) {
       const entries = JSON.stringify([
         agent.hooks.base,
+        agent.hooks.standby,
         agent.hooks.events.map((event) => agent.hooks.entry("", event)),
       ]);
       const isShown = (value: string): boolean => entries.includes(`:"${value}"`) || !!kindOf(value, "", owner);
@@ -110,12 +122,18 @@ const unrecorded = ({ target }: SettingsFile): HookOrigin => ({
   created: basename(target).startsWith("fleet."),
 });
 
-export function installStep(context: SetupContext, site: HookFileTarget<SettingsAgent>, programs: Program[]): Step {
+export function installStep(
+  context: SetupContext,
+  site: HookFileTarget<SettingsAgent>,
+  programs: Program[],
+  hasPlugin: boolean,
+): Step {
   return planStep(context, site, (before, owner) => {
     const { agent, file, inRepo } = site;
     const known = recordOf(context, site, before);
     const version = oldestVersion(programs);
     const { origin, ...edit } = withHooks(before.text, owner, version, known ?? unrecorded(before));
+    edit.text = withStandby(edit.text, owner, hasPlugin);
     const { target } = before;
     const folders = [...new Set([...(known?.folders ?? []), ...missingFolders(target)])];
     const present = findHandlers(edit.text, owner).map(({ event }) => event);

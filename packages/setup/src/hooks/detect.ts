@@ -60,7 +60,7 @@ export const askPrograms = (agent: Agent, place: Place): Promise<Program[]> =>
 export const oldestVersion = (programs: readonly Program[]): string | null =>
   programs.flatMap(({ version }) => version ?? []).sort(compareVersions)[0] ?? null;
 
-export const accepts = (version: string | null, { since }: HookEvent): boolean =>
+export const accepts = (version: string | null, { since }: Pick<HookEvent, "since">): boolean =>
   since === undefined || (version !== null && compareVersions(version, since) >= 0);
 
 /** Why some events are left out, if any are. */

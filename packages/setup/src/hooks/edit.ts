@@ -17,7 +17,7 @@ export const UNKNOWN_ORIGIN: HookOrigin = { created: false, blank: null, empty: 
 
 const isBlank = (text: string): boolean => withoutComments(text).trim() === "";
 const itemsAt = (text: string, path: JSONPath): number => nodeAt(text, path)?.children?.length ?? 0;
-const keyOf = (path: JSONPath): string => path.map((step) => `/${step}`).join("");
+export const keyOf = (path: JSONPath): string => path.map((step) => `/${step}`).join("");
 
 function entryFor({ agent, script }: HandlerContext, event: HookEvent): { item: Json; handler: Json } {
   const item = agent.hooks.entry(hookCommand(script, agent.name, event.name), event);
@@ -25,7 +25,7 @@ function entryFor({ agent, script }: HandlerContext, event: HookEvent): { item: 
 }
 
 /** Takes away the containers that have just been emptied, unless the file had them before fleet. */
-function tidy(text: string, path: JSONPath, origin: HookOrigin): string {
+export function tidy(text: string, path: JSONPath, origin: HookOrigin): string {
   if (itemsAt(text, path) > 0) return text;
   const padding = origin.empty[keyOf(path)];
   if (padding !== undefined) return pad(text, path, padding);
@@ -128,12 +128,33 @@ export function withoutHooks(
 ): Edit {
   const dropped = findHandlers(before ?? "", owner).filter(isMeant);
   if (before === undefined || dropped.length === 0) return { text: before, dropped };
-  const text = dropAll(before, dropped, owner, origin);
-  if (!isDeepStrictEqual(dataOf(text), owner.agent.hooks.base ?? {})) return { text, dropped };
+  return {
+    text: asBeforeInstall(dropAll(before, dropped, owner, origin), owner.agent.hooks.base ?? {}, origin),
+    dropped,
+  };
+}
+
+/** A file that holds nothing but `base` any more goes back to what it was: blank, or not there. */
+export function asBeforeInstall(text: string, base: Json, origin: HookOrigin): string | undefined {
+  if (!isDeepStrictEqual(dataOf(text), base)) return text;
   const offset = nodeAt(text, [])?.offset ?? 0;
   const comments = text.slice(0, offset).trimEnd();
   const rest = text.slice(offset);
-  if (withoutComments(rest) !== rest) return { text, dropped };
-  if (origin.blank !== null) return { text: comments + origin.blank, dropped };
-  return { text: origin.created && !comments ? undefined : text, dropped };
+  if (withoutComments(rest) !== rest) return text;
+  if (origin.blank !== null) return comments + origin.blank;
+  return origin.created && !comments ? undefined : text;
+}
+
+/** The file with the handlers of what the plugin reports put on standby, or taken off it. */
+export function withStandby(before: string, owner: HandlerContext, isOn: boolean): string {
+  const { standby, events } = owner.agent.hooks;
+  if (!standby) return before;
+  const handlers = findHandlers(before, owner).filter(({ event }) =>
+    events.some(({ name, inPlugin }) => inPlugin && name === event),
+  );
+  return handlers.reduce((text, { path }) => {
+    const field = nodeAt(text, [...path, standby.key]);
+    if (isOn) return field ? text : append(text, path, standby.value, standby.key);
+    return field?.value === standby.value ? remove(text, [...path, standby.key]) : text;
+  }, before);
 }

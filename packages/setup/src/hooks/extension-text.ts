@@ -1,5 +1,13 @@
+import type { PluginSetup } from "@fleet/adapters";
+import { callsTakeOrders } from "@fleet/adapters/internal";
+import { formatInboxFile } from "@fleet/journal";
+import type { FleetPaths } from "@fleet/system";
+import { ordersText } from "./orders-text.js";
+
 /** The file starts with this in every release, which is how fleet recognises its own file. */
 const SIGNATURE = "// fleet's extension.";
+
+const HEADING = `${SIGNATURE} \`fleet hooks\` replaces and removes this file, edits and all.`;
 
 export const isFleetExtension = (text: string): boolean => text.startsWith(SIGNATURE);
 
@@ -59,13 +67,28 @@ const ask = quietly((event, fields, onAnswer) => {
 `;
 
 /** The whole file: what every agent's extension shares, then this agent's own `source`. */
-export function extensionText(script: string, tool: string, source: string): string {
-  return `${SIGNATURE} \`fleet hooks\` replaces and removes this file, edits and all.
+export function extensionText({ launcher: script, home }: FleetPaths, tool: string, source: string): string {
+  // An added adapter's own names must not meet any that it didn't ask for.
+  const orders = callsTakeOrders(source) ? ordersText(home) : "";
+  return `${HEADING}
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 
 const LAUNCHER = ${JSON.stringify(script)};
-const TOOL = ${JSON.stringify(tool)};${SHARED}
+const TOOL = ${JSON.stringify(tool)};${SHARED}${orders}
+${source.trim()}
+`;
+}
+
+/** A plugin's module. One without Node can't run the hook script, so it gets what it needs to write to the inbox. */
+export function pluginText({ home }: FleetPaths, tool: string, { source, withoutNode }: PluginSetup): string {
+  const header = formatInboxFile({ tool, ppid: null, pid: null, env: {} }, "").toString();
+  const inbox = `const INBOX_HEADER = ${JSON.stringify(header)};
+const PLUGIN_ID = Math.random().toString(36).slice(2);
+`;
+  return `${HEADING}
+const TOOL = ${JSON.stringify(tool)};
+${withoutNode ? inbox : ""}${ordersText(home, withoutNode)}
 ${source.trim()}
 `;
 }

@@ -12,7 +12,7 @@ import type { ExtensionAgent, HookFileTarget, SetupContext } from "./site.js";
 export type ExtensionState = "absent" | "foreign" | "stale" | "current";
 
 const textFor = ({ paths }: SetupContext, { name, hooks }: ExtensionAgent): string =>
-  extensionText(paths.launcher, name, hooks.source);
+  extensionText(paths, name, hooks.source);
 
 export function extensionState(context: SetupContext, agent: ExtensionAgent, { text }: SettingsFile): ExtensionState {
   if (text === undefined) return "absent";

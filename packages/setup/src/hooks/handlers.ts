@@ -61,7 +61,7 @@ const entriesOf = (object: Node | undefined): [string, Node][] =>
 export function checkHookFile({ path, text = "" }: SettingsFile, agent: SettingsAgent): void {
   const setup = agent.hooks;
   const key = eventsKey(agent);
-  const root = parseStrictly(path, text, setup.comments ?? false);
+  const root = parseStrictly(path, text, { comments: setup.comments ?? false });
   if (!root) return;
   const fault = (offset: number, what: string): FleetError =>
     new FleetError(`${path}:${lineAt(text, offset)} ${what}.`, { hint: MEND_THE_LINE });

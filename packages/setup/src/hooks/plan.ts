@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import { FleetError } from "@fleet/protocol";
 import { installStep, removeStep, type Step } from "./change.js";
-import { askPrograms, isFound } from "./detect.js";
+import { accepts, askPrograms, isFound, oldestVersion } from "./detect.js";
 import { extensionStep } from "./extension.js";
+import { hasPlugin, pluginInstallSteps, pluginRemoveSteps } from "./plugin.js";
 import { isRecordOf, readRecords, recordsAreDamaged, recordsFile, withRecordedSites } from "./records.js";
 import {
   type Agent,
@@ -43,6 +44,15 @@ function doubleNotes({ paths }: SetupContext, site: HookFileTarget): string[] {
   return both ? [`${both.file} has fleet's hooks too. Where both files apply, each hook runs twice.`] : [];
 }
 
+/** A version that is too old loses the plugin. If the version is unknown this time, an installed plugin is kept. */
+function pluginSteps(context: SetupContext, agent: Agent, version: string | null): Step[] {
+  if (!hasPlugin(agent)) return [];
+  const removal = pluginRemoveSteps(context, agent, true);
+  return accepts(version, agent.plugin) || (version === null && removal.length > 0)
+    ? pluginInstallSteps(context, agent)
+    : removal;
+}
+
 export async function planInstall(context: SetupContext, options: PlanOptions = {}): Promise<HookPlan> {
   const { place } = context;
   const { tools, repo, cwd } = options;
@@ -55,9 +65,14 @@ export async function planInstall(context: SetupContext, options: PlanOptions = 
   }
   const stepsFor = async (agent: Agent): Promise<Step[]> => {
     const site = siteOf(agent, place, repo);
-    if (takesExtension(agent)) return [extensionStep(context, { ...site, agent }, "install")];
-    const programs = agent.hooks.events.some(({ since }) => since) ? await askPrograms(agent, place) : [];
-    const step = installStep(context, { ...site, agent }, programs);
+    const isVersioned = agent.plugin?.since || agent.hooks.events.some((event) => "since" in event && event.since);
+    const programs = isVersioned ? await askPrograms(agent, place) : [];
+    const plugins = repo === undefined ? pluginSteps(context, agent, oldestVersion(programs)) : [];
+    if (takesExtension(agent)) {
+      const step = extensionStep(context, { ...site, agent }, "install");
+      return step.change.error ? [step] : [step, ...plugins];
+    }
+    const step = installStep(context, { ...site, agent }, programs, Boolean(plugins[0]?.plugin?.record));
     // If the install fails, keep claude-code-fleet's hooks, since nothing replaces them.
     if (step.change.error) return [step];
     step.change.notes.push(...doubleNotes(context, step.site));
@@ -66,7 +81,7 @@ export async function planInstall(context: SetupContext, options: PlanOptions = 
         `${resolve(repo)} is not the top of a git repository, so ${agent.label} may not read this.`,
       );
     }
-    return [step, ...(repo === undefined ? oldRepoSteps(context, agent, cwd, [step]) : [])];
+    return [step, ...plugins, ...(repo === undefined ? oldRepoSteps(context, agent, cwd, [step]) : [])];
   };
   return { kind: "install", steps: (await Promise.all(agents.map(stepsFor))).flat() };
 }
@@ -86,5 +101,9 @@ export function planRemove(context: SetupContext, options: PlanOptions = {}): Ho
   if (recordsAreDamaged(paths)) {
     steps[0]?.change.notes.push(`${recordsFile(paths)} is damaged, so hooks in other folders may remain.`);
   }
-  return { kind: "remove", steps: [...steps, ...agents.flatMap((agent) => oldRepoSteps(context, agent, cwd, steps))] };
+  const plugins = agents.filter(hasPlugin).flatMap((agent) => pluginRemoveSteps(context, agent));
+  return {
+    kind: "remove",
+    steps: [...steps, ...plugins, ...agents.flatMap((agent) => oldRepoSteps(context, agent, cwd, steps))],
+  };
 }

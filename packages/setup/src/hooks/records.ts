@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type InstalledFile, InstalledFiles } from "@fleet/protocol";
+import type { InstalledPlugin } from "@fleet/protocol/internal";
 import { type FleetPaths, readJson, unlessUnavailable, writeUserFile } from "@fleet/system";
 import { followLinks } from "../settings/file.js";
 import type { Agent, HookFileTarget } from "./site.js";
@@ -38,4 +39,10 @@ export function withRecordedSites(
     all.push({ agent, file, inRepo: record.inRepo });
   }
   return all;
+}
+
+export const readPluginRecords = (paths: FleetPaths): InstalledPlugin[] => parse(paths)?.plugins ?? [];
+
+export function writePluginRecords(paths: FleetPaths, plugins: InstalledPlugin[]): void {
+  writeUserFile(recordsFile(paths), { files: [], ...parse(paths), plugins });
 }

@@ -8,6 +8,7 @@ import { type Fault, faultOf, ownerOf } from "./change.js";
 import { accepts, askPrograms, isFound, oldestVersion, type Program, programsOf, versionNotes } from "./detect.js";
 import { extensionState, nameTaken } from "./extension.js";
 import { checkHookFile, findHandlers, type Handler } from "./handlers.js";
+import { pluginNotes } from "./plugin.js";
 import { isRecordOf, readRecords, withRecordedSites } from "./records.js";
 import {
   type ExtensionAgent,
@@ -181,6 +182,14 @@ function statusOf(context: SetupContext, site: HookFileTarget, programs: Program
   };
 }
 
+/** The plugin lies beside the user's own hook file, so only that file's status tells of it. */
+function fullStatus(context: SetupContext, site: HookFileTarget, programs: Program[]): HookStatus {
+  const status = statusOf(context, site, programs);
+  if (status.events.length === 0 || site.file !== siteOf(site.agent, context.place).file) return status;
+  const notes = pluginNotes(context, site.agent, status.version, (path) => jsonIn(readText(path)));
+  return { ...status, notes: [...status.notes, ...notes] };
+}
+
 function sitesOf(context: SetupContext, selection: Selection): HookFileTarget[] {
   const agents = selectAgents(context, selection);
   const sites = agents.map((agent) => siteOf(agent, context.place, selection.repo));
@@ -201,7 +210,7 @@ export async function hookStatus(context: SetupContext, selection: Selection = {
   const sites = sitesOf(context, selection);
   const perAgent = selectAgents(context, selection).map(async (agent) => {
     const programs = await askPrograms(agent, context.place);
-    return sites.filter((site) => site.agent.name === agent.name).map((site) => statusOf(context, site, programs));
+    return sites.filter((site) => site.agent.name === agent.name).map((site) => fullStatus(context, site, programs));
   });
   return (await Promise.all(perAgent)).flat();
 }

@@ -3,7 +3,7 @@ import type { Json } from "@fleet/adapters";
 import { FleetError } from "@fleet/protocol";
 import { parseJson } from "@fleet/protocol/internal";
 import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
-import { isComment, tokens, withoutComments } from "./json.js";
+import { asPlainJson, commaAt, isComment, tokens } from "./json.js";
 
 // jsonc-parser's own `modify` reformats the neighbours of an edit, and corrupts one-line arrays when it removes. Here
 // `remove` undoes `append` byte for byte, except for the white space in a container that was empty.
@@ -26,7 +26,7 @@ function failedEdit(): never {
 }
 
 export function dataOf(text: string): unknown {
-  const parsed = parseJson(withoutComments(text));
+  const parsed = parseJson(asPlainJson(text));
   return parsed.ok ? parsed.value : failedEdit();
 }
 
@@ -78,10 +78,14 @@ export function append(text: string, path: JSONPath, value: Json, key?: string):
   const outer = marginAt(text, container.offset);
   let after: string;
   if (last) {
-    const ownLine = lineStart(text, last.offset) > container.offset || at > end(last);
+    const trailingComma = commaAt(text, end(last));
+    const ownLine = lineStart(text, last.offset) > container.offset || at > (trailingComma ?? end(last) - 1) + 1;
     const margin = lineStart(text, last.offset) > container.offset ? marginAt(text, last.offset) : outer + indent;
-    after = splice(text, at, at, ownLine ? newline + margin + item(margin) : space + item());
-    after = splice(after, end(last), end(last), ",");
+    const added = ownLine ? newline + margin + item(margin) : space + item();
+    after =
+      trailingComma === undefined
+        ? splice(splice(text, at, at, added), end(last), end(last), ",")
+        : splice(text, at, at, `${added},`);
   } else if (!container.parent || at > container.offset + 1 || spansLines(text, container.parent.parent ?? container)) {
     after = splice(text, at, close, newline + outer + indent + item(outer + indent) + newline + outer);
   } else {
@@ -92,10 +96,7 @@ export function append(text: string, path: JSONPath, value: Json, key?: string):
   });
 }
 
-function commaAfter(text: string, node: Node): number {
-  for (const { token, offset } of tokens(text, end(node))) if (token === ",") return offset;
-  return failedEdit();
-}
+const commaAfter = (text: string, node: Node): number => commaAt(text, end(node)) ?? failedEdit();
 
 const endsInLineComment = (text: string): boolean => Array.from(tokens(text)).at(-1)?.token.startsWith("//") ?? false;
 
@@ -116,8 +117,11 @@ export function remove(text: string, path: JSONPath): string {
   const inside = container.offset + 1;
   const hasComment = (from: number, to: number): boolean =>
     Array.from(tokens(text.slice(from, to))).some(({ token }) => isComment(token));
+  const trailingComma = next ? undefined : commaAt(text, end(item));
   let after: string;
-  if (previous) {
+  if (trailingComma !== undefined) {
+    after = cut(splice(text, trailingComma, trailingComma + 1), item, previous ? end(previous) : inside);
+  } else if (previous) {
     const comma = commaAfter(text, previous);
     after = splice(cut(text, item, comma), comma, comma + 1);
   } else if (next) {

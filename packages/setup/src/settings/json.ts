@@ -15,6 +15,19 @@ export function* tokens(text: string, from = 0): Generator<{ token: string; offs
 export const withoutComments = (text: string): string =>
   Array.from(tokens(text), ({ token }) => (isComment(token) ? " " : token)).join("");
 
+/** The offset of the comma that follows `from`, with only white space and comments between. */
+export function commaAt(text: string, from: number): number | undefined {
+  for (const { token, offset } of tokens(text, from))
+    if (token.trim() && !isComment(token)) return token === "," ? offset : undefined;
+}
+
+/** Plain JSON: without comments, and without a comma before a closing bracket. */
+export const asPlainJson = (text: string): string =>
+  Array.from(tokens(withoutComments(text)), ({ token }) => token)
+    .filter((token) => token.trim())
+    .filter((token, index, all) => token !== "," || !["]", "}"].includes(all[index + 1] ?? ""))
+    .join(" ");
+
 /** The first key that an object has twice, at or under the top-level key `under`. */
 export function repeatedKey(text: string, under: string): { key: string; offset: number } | undefined {
   const open: Set<string>[] = [];

@@ -64,7 +64,7 @@ async function type({ socket }: PaneView, commands: string[][], input?: string):
 
 /** Presses one key, by its tmux name. Returns false, having pressed nothing, if the pane has changed. */
 export function pressIfUnchanged(view: PaneView, unchanged: Unchanged, key: string): Promise<boolean> {
-  if (!/^\w+$/.test(key)) throw new FleetError(`${JSON.stringify(key)} is not the name of a key.`);
+  if (!/^(C-)?\w+$/.test(key)) throw new FleetError(`${JSON.stringify(key)} is not the name of a key.`);
   return type(view, [guarded(view, unchanged, "send-keys", key)]);
 }
 

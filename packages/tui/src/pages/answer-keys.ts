@@ -1,13 +1,13 @@
 import { AWAY_WORDS, SENT_WORDS } from "@fleet/presentation";
 import { type Answer, FleetError, oneLine } from "@fleet/protocol";
+import { ACT_DEADLINE_MS } from "@fleet/protocol/internal";
 import { MAY_BE_HELD } from "../held-keys.js";
 import type { Press } from "../keys.js";
 import type { ShownRequest } from "../on-screen.js";
 import { type App, type Binding, when } from "../page.js";
 import { textPrompt } from "../prompts.js";
+import { alwaysPage } from "./always.js";
 import { questionsPage } from "./questions.js";
-
-const ACT_DEADLINE_MS = 20_000;
 
 async function send(app: App, shown: ShownRequest, answer: Answer): Promise<void> {
   const { sessionId: session, request } = shown;
@@ -18,20 +18,24 @@ async function send(app: App, shown: ShownRequest, answer: Answer): Promise<void
     // Name the request in the error, since another one may be on screen by now.
     throw new FleetError(`${oneLine(request.summary, 40)}: ${error.message}`, { hint: error.hint });
   }
-  app.say(SENT_WORDS[answer.type], "good", shown);
+  const { name, requests = [] } = app.selection.withId(session) ?? {};
+  const asksMore = requests.some(({ id, sent }) => id !== request.id && sent === null);
+  if (!asksMore && app.moveOn(session)) app.say(`${name}: ${SENT_WORDS[answer.type]}`, "good");
+  else app.say(SENT_WORDS[answer.type], "good", shown);
 }
 
 function whyNot({ refusal, forms }: ShownRequest["request"], key: string): string {
   if (key === "N" && forms.includes("deny")) return "Its agent takes no note this way. Press n to deny without one.";
+  if (key === "Y" && forms.includes("allow")) return "Its agent offers no rule to save here. Press y to allow it once.";
   return refusal ?? "fleet can't give that answer from here. Enter goes to its terminal.";
 }
 
-/** `y`, `n`, `N` and `M`, for the request on screen. `showMore` is what `y` does while some of it hasn't been seen. */
+/** `y`, `Y`, `n`, `N` and `M`, for the request on screen. `showMore` is what `y` does while some of it hasn't been seen. */
 export function answerKeys(app: App, showMore: () => void): Binding[] {
   const { onScreen, heldKeys } = app;
   const { shown, mode } = onScreen;
   if (!shown || shown.request.sent !== null) return [];
-  const { forms, kind, effect, modes = [] } = shown.request;
+  const { forms, kind, effect, always, modes = [] } = shown.request;
   const deliberate =
     (act: () => unknown) =>
     ({ inBurst }: Press) => {
@@ -40,7 +44,11 @@ export function answerKeys(app: App, showMore: () => void): Binding[] {
       if (onScreen.hasSettled) return act();
       app.say("That request has only just appeared or changed. Look, and press again.", undefined, shown);
     };
-  const allow = deliberate(() => send(app, shown, { type: "allow", mode: mode?.id, revision: effect?.revision }));
+  const approval = { type: "allow", mode: mode?.id, revision: effect?.revision } as const;
+  const allow = deliberate(() => send(app, shown, approval));
+  const askAlways = deliberate(
+    () => always && app.open(alwaysPage(app, always, () => send(app, shown, { ...approval, always: always.rule }))),
+  );
   const readOn = ({ inBurst }: Press): unknown => inBurst || heldKeys.isRepeating || showMore();
   const askNote = (): void =>
     app.ask(
@@ -69,7 +77,13 @@ export function answerKeys(app: App, showMore: () => void): Binding[] {
       isMinor: true,
       run: deliberate(askNote),
     }),
-    { keys: ["y", "n", "N"], run: ({ key }) => app.say(whyNot(shown.request, key), "bad", shown) },
+    ...when(always && forms.includes("allow"), {
+      keys: ["Y"],
+      hint: ["Y", "always"],
+      isMinor: true,
+      run: shown.isWhole ? askAlways : readOn,
+    }),
+    { keys: ["y", "Y", "n", "N"], run: ({ key }) => app.say(whyNot(shown.request, key), "bad", shown) },
   ];
 }
 

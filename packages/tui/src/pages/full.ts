@@ -14,6 +14,7 @@ import { goKey } from "./go-key.js";
 import { replyKey } from "./reply-key.js";
 import { changesKey, nextKeys, sessionKeys } from "./session-keys.js";
 import { conversationOf } from "./subagent.js";
+import { turnKeys } from "./turn-keys.js";
 
 function requestBody(session: Session, request: OpenRequest, width: number): Line[] {
   return indented(
@@ -33,7 +34,7 @@ function requestBody(session: Session, request: OpenRequest, width: number): Lin
 
 function howAnswered({ terminal }: Session, { by }: OpenRequest): string {
   const where = terminal?.kind === "tmux" ? `tmux ${terminal.label}` : "its terminal";
-  if (by === "hook") return `Also open in ${where}. The first answer wins.`;
+  if (by === "hook" || by === "channel") return `Also open in ${where}. The first answer wins.`;
   if (by === "away") return "Its own prompt is hidden while you are away.";
   return by === "key" ? `Answered by a key in ${where}.` : "";
 }
@@ -106,6 +107,7 @@ export function fullPage(app: App): Page {
       return spread(named, [stateLabel(session, now)], width);
     },
     body,
+    followsCursor: true,
     bindings() {
       const session = selection.current();
       const isRequest = session !== undefined && showsRequest(session);
@@ -120,6 +122,7 @@ export function fullPage(app: App): Page {
       return [
         ...answerKeys(app, showMore),
         ...replyKey(app, session),
+        ...turnKeys(app, session),
         ...when(session?.requests.length && !isRequest, { keys: ["t"], hint: ["t", "request"], run: toggle }),
         ...((isRequest ? sheet?.scroller : conversation)?.bindings() ?? []),
         ...changesKey(app, session),

@@ -12,13 +12,15 @@ const KEYS: Entry[] = [
   ["Space", "The whole request, or the conversation"],
   ["D", "What has changed in its checkout"],
   ["y n N", "Allow once or answer; deny; deny with a note"],
+  ["Y", "Allow from now on, after showing the rule"],
   ["M", "Choose the mode that follows a plan"],
-  ["r", "Reply to an idle session in tmux"],
+  ["r", "Reply: now, or when the turn is over"],
+  ["x Q", "Interrupt the turn; see the replies that wait"],
   ["a", "Away mode: requests wait for fleet"],
   ["p", "Look at its tmux pane, read-only"],
   ["R e", "Rename; why fleet believes its state"],
   ["m z", "Mark seen; mute its alerts"],
-  ["d", "Stop the agent, after a question"],
+  ["d", "Quit the agent, after a question"],
   ["/ f", "Filter by text; by state"],
   ["Tab", "Sort by time or by name"],
   ["s", "Set up the agents' hooks"],
@@ -30,6 +32,15 @@ const READING: Entry[] = [
   ["/ n N", "Search; the earlier match; the later one"],
   ["c", "Copy the answer"],
   ["t", "Switch between a request and the conversation"],
+];
+
+const WRITING: Entry[] = [
+  ["Enter", "Send, or queue while the agent works"],
+  ["Ctrl-S", "Steer: send it into the running turn"],
+  ["Ctrl-J", "New line"],
+  ["Ctrl-G", "Write in $EDITOR"],
+  ["↑ ↓", "Earlier replies"],
+  ["Esc", "Keep the draft"],
 ];
 
 const GLYPHS: Entry[] = [
@@ -63,6 +74,7 @@ export function helpPage(app: App): Page {
           ...section("Keys", KEYS, width),
           ...section("States", GLYPHS, width),
           ...section("In a conversation", READING, width),
+          ...section("In a reply", WRITING, width),
         ],
         width,
         height,

@@ -16,6 +16,7 @@ import { goKey } from "./go-key.js";
 import { replyKey } from "./reply-key.js";
 import { changesKey, nextKeys, sessionKeys } from "./session-keys.js";
 import { setupPage } from "./setup.js";
+import { turnKeys } from "./turn-keys.js";
 
 /** Another program may wipe the hooks at any time. */
 const SURVEY_MS = 10_000;
@@ -127,6 +128,7 @@ export function homePage(app: App): Page {
       ...changesKey(app, session),
       ...nextKeys(app),
       ...replyKey(app, session),
+      ...turnKeys(app, session),
       awayKey(app),
       ...sessionKeys(app, session),
       ...when(selection.all().length > 0 || selection.isFiltered, ...listKeys(app)),
@@ -134,5 +136,5 @@ export function homePage(app: App): Page {
     ];
   }
 
-  return { body, bindings };
+  return { body, bindings, followsCursor: true };
 }

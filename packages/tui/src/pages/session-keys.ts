@@ -7,7 +7,7 @@ import { peekPage } from "./peek.js";
 
 function askToStop(app: App, { id, name, tool, pid }: Session): void {
   app.ask(
-    confirmation(`Stop ${name} (${tool}, pid ${pid})?`, async () => {
+    confirmation(`Quit the agent of ${name} (${tool}, pid ${pid})?`, async () => {
       app.say(`Stopping ${name}…`);
       await app.connection().call("stop", { session: id });
       app.say(`Stopped ${name}.`, "good");
@@ -47,7 +47,7 @@ export function sessionKeys(app: App, session: Session | undefined): Binding[] {
     }),
     ...when(!seen && state !== "offline", { keys: ["m"], hint: ["m", "mark seen"], run: mark("Seen") }),
     ...when(isLive, { keys: ["z"], hint: ["z", muted ? "unmute" : "mute"], run: mark(muted ? "Unmute" : "Mute") }),
-    ...when(isLive && pid !== null, { keys: ["d"], hint: ["d", "stop"], run: () => askToStop(app, session) }),
+    ...when(isLive && pid !== null, { keys: ["d"], hint: ["d", "quit agent"], run: () => askToStop(app, session) }),
     { keys: ["R"], run: () => askForTitle(app, session) },
     { keys: ["e"], run: () => app.open(evidencePage(app, session)) },
   ];

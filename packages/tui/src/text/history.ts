@@ -1,6 +1,7 @@
-import { clockTime, colourOf, duration, plural, requestHeading, taskOf } from "@fleet/presentation";
+import { clockTime, colourOf, duration, plural, requestHeading, savedIn, taskOf } from "@fleet/presentation";
 import type { Evidence, Session, SessionDetail, ToolCall, Turn } from "@fleet/protocol";
 import type { OpenRequest } from "@fleet/protocol/internal";
+import { revealHidden } from "@fleet/protocol/internal";
 import { bold, cut, dim, gap, type Line, rule, type Span, span } from "./line.js";
 import { shortPath } from "./path.js";
 import { reasonLines, requestLines } from "./request.js";
@@ -88,7 +89,7 @@ export function evidenceLines({ evidence }: SessionDetail, width: number): Line[
   return [[], rule(width, [bold("Why fleet believes this"), dim("  newest first")]), ...columns(rows, width)];
 }
 
-function answerLines({ modes = [], refusal }: OpenRequest, width: number): Line[] {
+function answerLines({ modes = [], refusal, always }: OpenRequest, width: number): Line[] {
   const choices = modes.map(({ id, label }, index) => [
     [span(`  --mode ${id}`)],
     [span(label), dim(index === 0 ? "  (default)" : "")],
@@ -96,6 +97,13 @@ function answerLines({ modes = [], refusal }: OpenRequest, width: number): Line[
   return [
     ...(choices.length > 0
       ? [[], [bold("  Once approved, it goes on in one of these modes:")], ...columns(choices, width)]
+      : []),
+    ...(always
+      ? [
+          [],
+          [bold("  With --always, this rule is saved:")],
+          ...paragraph(`${revealHidden(always.rule)}\n${savedIn(always)}`, width),
+        ]
       : []),
     ...(refusal ? [[], ...paragraph(refusal, width, 2, { dim: true })] : []),
   ];

@@ -1,4 +1,13 @@
-import { ageOf, colourOf, duration, GROUP_HEADINGS, labelOf, nameWithTicket, taskOf } from "@fleet/presentation";
+import {
+  ageOf,
+  colourOf,
+  duration,
+  GROUP_HEADINGS,
+  labelOf,
+  nameWithTicket,
+  queueWords,
+  taskOf,
+} from "@fleet/presentation";
 import { type Group, groupOf, type Session } from "@fleet/protocol";
 import { GROUPS } from "@fleet/protocol/internal";
 import { countSpans } from "../text/changes.js";
@@ -61,6 +70,9 @@ const widest = (texts: readonly string[]): number => Math.max(0, ...texts.map((t
 
 const wordsOf = (session: Session, now: number): Line => [
   ...(session.muted ? [dim("muted ")] : []),
+  ...(session.queued
+    ? [span(`[${queueWords(session)}] `, session.queueHeld ? { colour: "yellow" } : { dim: true })]
+    : []),
   ...headline(session, now),
 ];
 const countsOf = (session: Session): Line =>

@@ -1,53 +1,15 @@
-import { plural, takesReply } from "@fleet/presentation";
+import { plural } from "@fleet/presentation";
 import { printable, type Session } from "@fleet/protocol";
 import type { ReactNode } from "react";
-import { api } from "./api.js";
+import { Actions } from "./Actions.js";
 import { Chat } from "./Chat.js";
-import { useInReach } from "./feed.js";
-import { useAction } from "./notice.js";
+import { Queue } from "./Queue.js";
 import { RequestView } from "./RequestView.js";
 import { linkTo } from "./route.js";
 import { Counts, colourClass, Headline, Summary } from "./Summary.js";
 import { useConversation } from "./use-conversation.js";
 import { openRequests, useDetail } from "./use-detail.js";
-import { useDraft } from "./use-draft.js";
 import { useFollow } from "./use-follow.js";
-
-function Actions({ session }: { session: Session }): ReactNode {
-  const { id, name, seen, state } = session;
-  const isInReach = useInReach(session);
-  const { isBusy, act } = useAction();
-  const [draft, setDraft] = useDraft(`reply.${id}`);
-  const [canReply, canMark] = [takesReply(session), !seen && state !== "offline"];
-  async function reply(): Promise<void> {
-    if (await act(() => api.reply(id, draft), `${name} has started on it.`)) setDraft("");
-  }
-  if (!canReply && !canMark) return null;
-  return (
-    <fieldset className="actions" disabled={isBusy || !isInReach}>
-      {canReply && (
-        <textarea
-          aria-label="Reply"
-          placeholder="Reply…"
-          value={draft}
-          onChange={({ target }) => setDraft(target.value)}
-        />
-      )}
-      <div className="buttons">
-        {canMark && (
-          <button type="button" onClick={() => act(() => api.markSeen(id), "Marked as seen.")}>
-            Mark seen
-          </button>
-        )}
-        {canReply && (
-          <button type="button" className="primary" disabled={draft.trim() === ""} onClick={reply}>
-            Send
-          </button>
-        )}
-      </div>
-    </fieldset>
-  );
-}
 
 export function SessionView({ session }: { session: Session }): ReactNode {
   const detail = useDetail(session);
@@ -64,7 +26,8 @@ export function SessionView({ session }: { session: Session }): ReactNode {
   const below = [
     state,
     seen,
-    takesReply(session),
+    session.actions,
+    session.queued,
     changes?.files,
     ...requests.map((request) => `${request.id} ${request.sent}`),
   ].join();
@@ -94,7 +57,8 @@ export function SessionView({ session }: { session: Session }): ReactNode {
             </small>
           )}
         </a>
-        <Actions session={session} />
+        {session.queued !== undefined && session.queued > 0 && <Queue session={session} />}
+        <Actions session={session} detail={detail} />
       </div>
     </>
   );

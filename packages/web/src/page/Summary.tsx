@@ -6,6 +6,7 @@ import {
   headlinePhrases,
   labelOf,
   nameWithTicket,
+  queueWords,
   taskOf,
 } from "@fleet/presentation";
 import { type ChangeCounts, groupOf, printable, type Session } from "@fleet/protocol";
@@ -45,7 +46,11 @@ export function Summary({ session, hasHeadline = true }: { session: Session; has
       </span>
       <span className="title">
         <strong>{printable((name.length > NAME_LENGTH && nameWithTicket(name, NAME_LENGTH)) || name)}</strong>{" "}
-        <small>{printable([tool, !name.startsWith(`${host}/`) && host, branch].filter(Boolean).join(" · "))}</small>
+        <small>
+          {printable(
+            [tool, !name.startsWith(`${host}/`) && host, branch, queueWords(session)].filter(Boolean).join(" · "),
+          )}
+        </small>
       </span>
       <small>{duration(ageOf(session, now))}</small>
       {task && <span className="task">{printable(task)}</span>}

@@ -1,8 +1,17 @@
-import type { Answer, Changes, Conversation, ConversationQuery, SessionDetail } from "@fleet/protocol";
+import type {
+  Answer,
+  Changes,
+  Conversation,
+  ConversationQuery,
+  PromptReceipt,
+  PromptTiming,
+  QueuedPrompt,
+  SessionDetail,
+} from "@fleet/protocol";
 import { deviceToken } from "./token.js";
 
 /** A little over the server's own deadline for acting. */
-const DEADLINE_MS = 25_000;
+const DEADLINE_MS = 35_000;
 
 export class Refusal extends Error {
   constructor(
@@ -44,7 +53,15 @@ export const api = {
     ).json(),
   answer: (session: string, request: string, answer: Answer) =>
     call("POST", `${sessionPath(session)}/requests/${encodeURIComponent(request)}`, answer),
-  reply: (session: string, text: string) => call("POST", `${sessionPath(session)}/reply`, { text }),
+  prompt: async (session: string, text: string, when: PromptTiming, isCommand: boolean): Promise<PromptReceipt> =>
+    (await call("POST", `${sessionPath(session)}/prompts`, { text, when, isCommand })).json(),
+  interrupt: async (session: string): Promise<{ note: string | null }> =>
+    (await call("POST", `${sessionPath(session)}/interrupt`)).json(),
+  queue: async (session: string): Promise<QueuedPrompt[]> =>
+    (await call("GET", `${sessionPath(session)}/queue`)).json(),
+  unqueue: (session: string, prompt: string) =>
+    call("DELETE", `${sessionPath(session)}/queue/${encodeURIComponent(prompt)}`),
+  resume: (session: string) => call("POST", `${sessionPath(session)}/queue/resume`),
   markSeen: (session: string) => call("POST", `${sessionPath(session)}/seen`),
   setAway: (on: boolean) => call("PUT", "away", { on }),
 };

@@ -14,7 +14,7 @@ function say(text: string, isBad: boolean): void {
   if (!isBad) setTimeout(() => notice.get() === said && notice.set(null), GOOD_NEWS_MS);
 }
 
-type Act = (action: () => Promise<unknown>, success?: string) => Promise<boolean>;
+type Act = <T>(action: () => Promise<T>, success?: string | ((result: T) => string)) => Promise<boolean>;
 
 /** `act` runs an action, tells the user how it went, and resolves to whether it worked. */
 export function useAction(): { isBusy: boolean; act: Act } {
@@ -22,8 +22,8 @@ export function useAction(): { isBusy: boolean; act: Act } {
   const act: Act = async (action, success) => {
     setBusy(true);
     try {
-      await action();
-      if (success) say(success, false);
+      const result = await action();
+      if (success) say(typeof success === "string" ? success : success(result), false);
       else notice.set(null);
       return true;
     } catch (error) {

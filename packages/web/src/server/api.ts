@@ -1,6 +1,6 @@
 import { countSkipped } from "@fleet/journal";
-import { Answer, ConversationQuery, FleetError, PatchChoice, type WebFile } from "@fleet/protocol";
-import { HostName, messageOf } from "@fleet/protocol/internal";
+import { Answer, ConversationQuery, FleetError, PatchChoice, PromptTiming, type WebFile } from "@fleet/protocol";
+import { ACT_DEADLINE_MS, HostName, messageOf } from "@fleet/protocol/internal";
 import type { FleetPaths } from "@fleet/system";
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
@@ -12,7 +12,6 @@ import { streamSessions } from "./stream.js";
 
 export type Settings = WebFile & { token: string; ingestSecret: string };
 
-const ACT_DEADLINE_MS = 20_000;
 const READ_DEADLINE_MS = 60_000;
 const whole = z
   .string()
@@ -24,6 +23,11 @@ const ConversationParameters = ConversationQuery.extend({
   turns: count,
   limit: count,
   onlyAnswers: z.stringbool().optional(),
+});
+const Prompt = z.object({
+  text: z.string().min(1),
+  when: PromptTiming.default("now"),
+  isCommand: z.boolean().optional(),
 });
 const Ingest = z.object({
   tool: z.string().regex(/^[a-z][a-z0-9-]{0,31}$/),
@@ -101,6 +105,20 @@ export function createApi(paths: FleetPaths, hub: Hub, { token, ingestSecret }: 
     const { text } = await jsonBody(c, z.object({ text: z.string().min(1) }));
     return hub.observer.call("send", { ...c.req.param(), text, from: "web" }, ACT_DEADLINE_MS).then(done(c));
   });
+  api.post("/sessions/:session/prompts", async (c) => {
+    const call = { ...c.req.param(), ...(await jsonBody(c, Prompt)), from: "web" } as const;
+    return c.json(await hub.observer.call("prompt", call, ACT_DEADLINE_MS));
+  });
+  api.post("/sessions/:session/interrupt", async (c) =>
+    c.json(await hub.observer.call("interrupt", { ...c.req.param(), from: "web" }, ACT_DEADLINE_MS)),
+  );
+  api.get("/sessions/:session/queue", async (c) => c.json(await hub.observer.call("queue", c.req.param())));
+  api.delete("/sessions/:session/queue/:prompt?", async (c) =>
+    c.json({ removed: await hub.observer.call("unqueue", { ...c.req.param(), from: "web" }) }),
+  );
+  api.post("/sessions/:session/queue/resume", (c) =>
+    hub.observer.call("resume", { ...c.req.param(), from: "web" }, ACT_DEADLINE_MS).then(done(c)),
+  );
   api.post("/sessions/:session/seen", (c) => hub.observer.call("mark", { ...c.req.param(), as: "Seen" }).then(done(c)));
   api.put("/sessions/:session/title", async (c) => {
     const { title } = await jsonBody(c, z.object({ title: z.string() }));

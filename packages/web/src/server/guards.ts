@@ -71,12 +71,16 @@ export class RefusedBody extends HTTPException {
   }
 }
 
-export const withinLimit = bodyLimit({
+const limitBody = bodyLimit({
   maxSize: LIMITS.lineBytes,
   onError() {
     throw new RefusedBody("too_large");
   },
 });
+
+/** A request with neither header has no body, and Hono's limit fails on one that isn't a GET. */
+export const withinLimit: MiddlewareHandler = (c, next) =>
+  c.req.header("content-length") || c.req.header("transfer-encoding") ? limitBody(c, next) : next();
 
 export function parsed<T>(schema: z.ZodType<T>, value: unknown): T {
   const result = schema.safeParse(value);

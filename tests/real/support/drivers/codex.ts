@@ -13,6 +13,8 @@ const SETTINGS = `model = "gpt-6-sol"
 model_provider = "scripted"
 approval_policy = "on-request"
 sandbox_mode = "workspace-write"
+# Its sandbox would leave a /tmp/.git, and Claude Code would then save every test's rules in /tmp.
+sandbox_workspace_write.exclude_slash_tmp = true
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false

@@ -1,5 +1,5 @@
 import type { Scratch } from "../../../support/scratch.js";
-import type { Pane } from "../tmux.js";
+import type { Pane } from "../pane.js";
 
 export interface Setting {
   scratch: Scratch;

@@ -23,7 +23,8 @@ function planFile(body: Body) {
 export const messages: Api<Body> = {
   path: "/messages",
   sideReply: ({ tools }) => (tools?.length ? undefined : JSON.stringify({ title: TITLE })),
-  prompts: (body) => body.messages.filter(({ role }) => role === "user").flatMap(({ content }) => textsOf(content)),
+  prompts: (body) =>
+    body.messages.filter(({ role }) => role !== "assistant").flatMap(({ content }) => textsOf(content)),
   error: (status, message) => ({ type: "error", error: { type: ERROR_TYPES[status] ?? "api_error", message } }),
 
   replies(move, body) {

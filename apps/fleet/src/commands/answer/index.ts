@@ -7,20 +7,34 @@ const withRequest = (command: Argv) =>
   command.positional("request", {
     type: "string",
     demandOption: true,
-    describe: "Its id, from `fleet show` or `fleet ls --json`",
+    describe: "Its id, from `fleet show` or `fleet ls --json`, or a session that has one open request",
   });
 
 export const allow: Command = (parser) =>
   parser.command(
     "allow <request>",
-    "Allow a request once, or approve a plan",
+    "Allow a request, or approve a plan",
     (command) =>
-      withRequest(command).option("mode", {
-        type: "string",
-        requiresArg: true,
-        describe: "For a plan: the permission mode that follows. `fleet show` lists them",
-      }),
-    async ({ request, mode }) => (await load()).sendAnswer(request, () => ({ type: "allow", mode })),
+      withRequest(command)
+        .option("mode", {
+          type: "string",
+          requiresArg: true,
+          describe: "For a plan: the permission mode that follows. `fleet show` lists them",
+        })
+        .option("always", {
+          type: "boolean",
+          conflicts: "mode",
+          describe: "Also save the rule that keeps the agent from asking again",
+        })
+        .option("yes", { type: "boolean", alias: "y", describe: "With --always: save it without asking" }),
+    async ({ request, mode, always, yes }) => {
+      const { sendAnswer, agreedRule } = await load();
+      await sendAnswer(request, async (open) => ({
+        type: "allow",
+        mode,
+        always: always ? await agreedRule(open, yes) : undefined,
+      }));
+    },
   );
 
 export const deny: Command = (parser) =>
@@ -50,9 +64,9 @@ export const answer: Command = (parser) =>
     async (argv) => {
       const text = allWords(argv.text ?? [], argv);
       if (text.length === 0) throw wrongUsage("Give the answer after the request.");
-      await (await load()).sendAnswer(argv.request, (questions) => ({
+      await (await load()).sendAnswer(argv.request, ({ detail }) => ({
         type: "choose",
-        answers: questions.length === 1 ? [text] : text.map((words) => [words]),
+        answers: detail?.questions?.length === 1 ? [text] : text.map((words) => [words]),
       }));
     },
   );

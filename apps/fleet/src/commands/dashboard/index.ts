@@ -16,9 +16,15 @@ export async function openDashboard(): Promise<void> {
     first = undefined;
     return connection;
   }
-  const [{ runDashboard }, { setupActions }] = await Promise.all([import("@fleet/tui"), import("./setup-actions.js")]);
+  const [{ runDashboard }, { setupActions }, { drafts, advances }] = await Promise.all([
+    import("@fleet/tui"),
+    import("./setup-actions.js"),
+    import("./user-files.js"),
+  ]);
   await runDashboard({
     connect,
+    drafts,
+    advances,
     setup: setupActions,
     demo: async () => (await import("../demo/run.js")).runDemo(),
     jump: async (...args) => (await import("../jump/run.js")).jumpFromDashboard(...args),

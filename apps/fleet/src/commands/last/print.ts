@@ -2,6 +2,12 @@ import type { SessionReader } from "@fleet/observer-core/client";
 import { FleetError, groupOf, printable } from "@fleet/protocol";
 import { printNotes } from "../../shared/notes.js";
 
+export function printAnswer(answer: string): void {
+  // A terminal would act on control characters. A file or a program gets them all.
+  const text = process.stdout.isTTY ? printable(answer) : answer;
+  process.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
+}
+
 export async function printLastAnswer({ session, conversation }: SessionReader): Promise<void> {
   const {
     items: [answer],
@@ -22,7 +28,5 @@ export async function printLastAnswer({ session, conversation }: SessionReader):
   ]);
   if (answer?.type !== "answer")
     throw new FleetError(`${session.name} has not answered yet.`, { hint: "`fleet show` says what it is doing." });
-  // A terminal would act on control characters. A file or a program gets them all.
-  const text = process.stdout.isTTY ? printable(answer.text) : answer.text;
-  process.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
+  printAnswer(answer.text);
 }

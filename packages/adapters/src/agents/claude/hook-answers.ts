@@ -1,4 +1,5 @@
-import type { Mode } from "@fleet/protocol";
+import type { AlwaysRule, FleetEvent, Mode } from "@fleet/protocol";
+import * as z from "zod";
 import type { HookAnswers } from "../../answers.js";
 import { permissionOutput } from "../../helpers/index.js";
 import type { Json } from "../../hook-setup.js";
@@ -20,6 +21,46 @@ function modesAfterPlan(used: readonly string[]): Mode[] {
   return [latest, ...modes.filter((mode) => mode !== latest)];
 }
 
+const Destination = z.enum(["localSettings", "projectSettings", "userSettings", "session"]);
+const PLACES: Record<z.infer<typeof Destination>, string> = {
+  localSettings: "the project's .claude/settings.local.json",
+  projectSettings: "the project's .claude/settings.json",
+  userSettings: "your Claude Code settings.json",
+  session: "this session only",
+};
+
+// Claude Code also suggests changes of mode, which are no rules. Only the fields that are shown are sent back.
+const Suggestion = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("addRules"),
+    behavior: z.literal("allow"),
+    rules: z.array(z.object({ toolName: z.string(), ruleContent: z.string().optional() })).min(1),
+    destination: Destination,
+  }),
+  z.object({ type: z.literal("addDirectories"), directories: z.array(z.string()).min(1), destination: Destination }),
+]);
+
+/** The rules that it suggests, or else the folders. */
+function suggestionsOf({ offered_rules = [], request_kind }: FleetEvent): z.infer<typeof Suggestion>[] {
+  const all =
+    request_kind === "permission" ? offered_rules.flatMap((each) => Suggestion.safeParse(each).data ?? []) : [];
+  const rules = all.filter(({ type }) => type === "addRules");
+  return rules.length > 0 ? rules : all;
+}
+
+function always(request: FleetEvent): AlwaysRule | undefined {
+  const suggestions = suggestionsOf(request);
+  const lines = suggestions.flatMap((each) =>
+    each.type === "addRules"
+      ? each.rules.map(({ toolName, ruleContent }) =>
+          ruleContent === undefined ? toolName : `${toolName}(${ruleContent})`,
+        )
+      : each.directories.map((folder) => `additionalDirectories: ${folder}`),
+  );
+  const places = new Set(suggestions.map(({ destination }) => PLACES[destination]));
+  return lines.length > 0 ? { rule: lines.join("\n"), savedIn: [...places].join(", and ") } : undefined;
+}
+
 export const hook: HookAnswers = {
   hidesPrompt: ({ agent_id }) => agent_id !== null,
   forms: ({ request_kind, detail }) =>
@@ -27,7 +68,11 @@ export const hook: HookAnswers = {
       ? [...(detail?.questions ? ["choose"] : []), "deny", "note"]
       : ["allow", "deny", "note"],
   modes: ({ request_kind }, used) => (request_kind === "plan" ? modesAfterPlan(used) : []),
-  output(answer, { request_kind, tool_input, detail }) {
+  always,
+  output(answer, request) {
+    const { request_kind, tool_input, detail } = request;
+    if (answer.type === "allow" && answer.always)
+      return permissionOutput(answer, { updatedPermissions: suggestionsOf(request) as Json });
     const input = tool_input as Record<string, Json>;
     if (answer.type === "choose") {
       const pairs = (detail?.questions ?? []).map(({ question }, index) => [

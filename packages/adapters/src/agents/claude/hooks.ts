@@ -16,11 +16,11 @@ export const hooks: HookSetup = {
   events: [
     { name: "SessionStart", role: "turn" },
     { name: "UserPromptSubmit", role: "turn" },
-    { name: "PreToolUse" },
+    { name: "PreToolUse", inPlugin: true },
     { name: "PermissionRequest", role: "request", since: OLDEST_TRIED },
-    { name: "PostToolUse" },
-    { name: "PostToolUseFailure", since: OLDEST_TRIED },
-    { name: "PostToolBatch", since: OLDEST_TRIED },
+    { name: "PostToolUse", inPlugin: true },
+    { name: "PostToolUseFailure", since: OLDEST_TRIED, inPlugin: true },
+    { name: "PostToolBatch", since: OLDEST_TRIED, inPlugin: true },
     { name: "Notification", role: "turn" },
     { name: "Elicitation", role: "turn", since: OLDEST_TRIED },
     { name: "ElicitationResult", since: OLDEST_TRIED },
@@ -34,6 +34,8 @@ export const hooks: HookSetup = {
   entry: (command, { role }) => ({
     hooks: [{ type: "command", command, timeout: role === "request" ? REQUEST_TIMEOUT_SECONDS : 5 }],
   }),
+  // No tool has this name, so Claude Code starts no process. Grok knows no `if`.
+  standby: { key: "if", value: "ReportedByFleetMod" },
   userSteps: ({ file, settings }) =>
     HooksOff.safeParse(settings).success
       ? [{ problem: "all hooks are switched off", remedy: `Remove "disableAllHooks" from ${file}.` }]

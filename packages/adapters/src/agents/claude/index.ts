@@ -4,12 +4,13 @@ import { applyEdit } from "./edits.js";
 import { hook } from "./hook-answers.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
+import { plugin } from "./mod.js";
 import { normalize, recognizes } from "./normalize.js";
 import { processRole } from "./process.js";
 import { status } from "./status.js";
 import { describe, summarize } from "./tools.js";
 import { transcript } from "./transcript.js";
-import { reply } from "./typing.js";
+import { interrupt, reply } from "./typing.js";
 
 const adapter: Adapter = {
   apiVersion: 1,
@@ -26,7 +27,8 @@ const adapter: Adapter = {
   describe,
   applyEdit,
   processRole,
-  answers: { hook, reply },
+  answers: { hook, reply, interrupt },
+  plugin,
   launch,
   conversation,
   evidence: { status, transcript },

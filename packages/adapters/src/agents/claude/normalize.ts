@@ -21,6 +21,7 @@ const Payload = z.object({
   tool_name: text,
   tool_input: lenient(z.record(z.string(), z.unknown())),
   tool_use_id: text,
+  permission_suggestions: lenient(z.array(z.unknown())),
   message: text,
   notification_type: text,
   mcp_server_name: text,
@@ -29,6 +30,9 @@ const Payload = z.object({
   error: text,
   last_assistant_message: text,
   background_tasks: lenient(z.array(z.object({ id: z.string(), type: text }))),
+  /** The mod's batch of calls, each of which has its own time. */
+  events: lenient(z.array(z.looseObject({}))),
+  at: lenient(z.number()),
 });
 type Payload = z.infer<typeof Payload>;
 
@@ -73,7 +77,12 @@ function eventOf(name: string | undefined, payload: Payload): EventInput | undef
     case "PostToolBatch":
       return { event: "ToolsSettled" };
     case "PermissionRequest":
-      return { event: "Request", ...call, request_kind: requestKind(tool_name) };
+      return {
+        event: "Request",
+        ...call,
+        request_kind: requestKind(tool_name),
+        offered_rules: payload.permission_suggestions ?? undefined,
+      };
     case "Elicitation": {
       const asker = payload.mcp_server_name && `The MCP server ${payload.mcp_server_name} asks:`;
       const words = joinLines(asker, message, payload.url, formFields(payload.requested_schema));
@@ -108,10 +117,22 @@ function eventOf(name: string | undefined, payload: Payload): EventInput | undef
 export function normalize(input: HookInput): EventInput[] | undefined {
   const payload = Payload.safeParse(input.payload).data;
   if (!payload) return undefined;
+  if (payload.hook_event_name === "Batch")
+    return payload.events?.flatMap(
+      (each) => normalize({ ...input, payload: { ...each, session_id: payload.session_id, events: null } }) ?? [],
+    );
   const event = eventOf(payload.hook_event_name ?? input.event, payload);
   if (!event) return [];
   const { session_id, cwd, model, transcript_path, permission_mode, agent_id, agent_type } = payload;
-  const context = { session_id, cwd, transcript_path, permission_mode, agent_id, agent_type };
+  const context = {
+    session_id,
+    cwd,
+    transcript_path,
+    permission_mode,
+    agent_id,
+    agent_type,
+    ...(payload.at && { timestamp: payload.at }),
+  };
   const headless = input.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk") || undefined;
   return [{ ...context, headless, model, turn_id: payload.prompt_id, title: payload.session_title, ...event }];
 }

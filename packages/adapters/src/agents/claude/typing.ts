@@ -1,4 +1,4 @@
-import type { InputBox, Replies, Screen } from "../../answers.js";
+import type { InputBox, Interrupts, Replies, Screen } from "../../answers.js";
 import { ruledInput } from "../../helpers/index.js";
 
 /** A dialog that opens over a draft leaves the input box in place, and says this just above it. */
@@ -15,3 +15,5 @@ export const reply: Replies = {
   foldedPaste: /^\[Pasted text #\d+( \+\d+ lines?)?\]$/,
   command: /^[/!&]|^(exit|quit|:w?q!?)$/,
 };
+
+export const interrupt: Interrupts = { busy: /esc to interrupt/, keys: ["Escape"] };

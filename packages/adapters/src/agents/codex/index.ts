@@ -1,6 +1,7 @@
 import type { Adapter } from "../../adapter.js";
 import { applyPatchSection } from "../../helpers/index.js";
 import { conversation } from "./conversation.js";
+import { daemon } from "./daemon.js";
 import { hook } from "./hook-answers.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
@@ -10,7 +11,7 @@ import { processRole } from "./process.js";
 import { status } from "./status.js";
 import { describe, summarize } from "./tools.js";
 import { transcript } from "./transcript.js";
-import { keys, reply } from "./typing.js";
+import { interrupt, keys, reply } from "./typing.js";
 
 const adapter: Adapter = {
   apiVersion: 1,
@@ -25,7 +26,8 @@ const adapter: Adapter = {
   describe,
   applyEdit: applyPatchSection,
   processRole,
-  answers: { hook, keys, reply },
+  answers: { hook, keys, reply, interrupt },
+  daemon,
   launch,
   conversation,
   evidence: { status, transcript, pane, spawnsCommands: true },

@@ -1,4 +1,4 @@
-import type { CommandDialog, InputBox, KeyAnswers, Replies, Screen } from "../../answers.js";
+import type { CommandDialog, InputBox, Interrupts, KeyAnswers, Replies, Screen } from "../../answers.js";
 import { rowAbove, ruledInput, span } from "../../helpers/index.js";
 
 const HEADING = "  Would you like to run the following command?";
@@ -51,3 +51,5 @@ export const reply: Replies = {
   foldedPaste: /^\[Pasted Content \d+ chars\]$/,
   command: /^[/!]/,
 };
+
+export const interrupt: Interrupts = { busy: /esc to interrupt/, keys: ["Escape"], leavesCommand: true };

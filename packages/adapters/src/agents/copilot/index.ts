@@ -5,11 +5,12 @@ import { conversation } from "./conversation.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
 import { normalize } from "./normalize.js";
+import { plugin } from "./plugin.js";
 import { processRole } from "./process.js";
 import { status } from "./status.js";
 import { describe, summarize } from "./tools.js";
 import { transcript } from "./transcript.js";
-import { keys, reply } from "./typing.js";
+import { interrupt, keys, reply } from "./typing.js";
 
 const adapter: Adapter = {
   apiVersion: 1,
@@ -26,7 +27,8 @@ const adapter: Adapter = {
   applyEdit: applyReplacementOrPatch,
   processRole,
   // No hook answers: Copilot's hook also fires for calls that need no approval, and its allow overrides deny rules.
-  answers: { keys, reply },
+  answers: { keys, reply, interrupt },
+  plugin,
   launch,
   conversation,
   evidence: { status, transcript },

@@ -7,6 +7,7 @@ export const Row = z.object({
   agentId: text,
   data: z.object({
     content: text,
+    delivery: text,
     model: text,
     message: text,
     errorType: text,

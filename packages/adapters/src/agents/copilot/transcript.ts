@@ -6,6 +6,8 @@ import { Row } from "./transcript-rows.js";
 function eventOf({ type, data }: Row): EventInput | undefined {
   switch (type) {
     case "user.message":
+      // No hook reports a prompt that steers the running turn.
+      if (data.delivery === "steering") return { event: "UserPromptSubmit", prompt: data.content, joins_turn: true };
       // It marks where a turn begins; the hook has the prompt.
       return { event: "SessionInfo", last_assistant_message: "" };
     case "assistant.message":

@@ -1,4 +1,4 @@
-import type { CommandDialog, KeyAnswers, Replies, Screen } from "../../answers.js";
+import type { CommandDialog, Interrupts, KeyAnswers, Replies, Screen } from "../../answers.js";
 import { rowAbove, ruledInput, span } from "../../helpers/index.js";
 
 const QUESTION = "Do you want to run this command?";
@@ -39,3 +39,5 @@ export const reply: Replies = {
   foldedPaste: /^\[Paste #\d+ - \d+ lines?\]$/,
   command: /^[/!&$]/,
 };
+
+export const interrupt: Interrupts = { busy: / Working.* esc /, keys: ["Escape", "Escape"] };

@@ -8,6 +8,7 @@ import { pane } from "./pane.js";
 import { processRole } from "./process.js";
 import { describe, summarize } from "./tools.js";
 import { transcript } from "./transcript.js";
+import { interrupt, reply } from "./typing.js";
 
 const adapter: Adapter = {
   apiVersion: 1,
@@ -23,6 +24,7 @@ const adapter: Adapter = {
   applyEdit: applyReplacement,
   processRole,
   relaunchVariable: "GEMINI_CLI_NO_RELAUNCH",
+  answers: { reply, interrupt },
   launch,
   conversation,
   evidence: { transcript, pane, spawnsCommands: true },

@@ -8,8 +8,9 @@ import { processRole } from "./process.js";
 import { sharedLog } from "./shared-log.js";
 import { describe, summarize } from "./tools.js";
 import { transcript } from "./transcript.js";
+import { interrupt, reply } from "./typing.js";
 
-// No `answers`: a hook can't approve, and Enter in its prompt turns all later prompts off.
+// No request is answered: a hook can't approve, and Enter in its prompt turns all later prompts off.
 const adapter: Adapter = {
   apiVersion: 1,
   name: "grok",
@@ -24,6 +25,7 @@ const adapter: Adapter = {
   describe,
   applyEdit: applyReplacement,
   processRole,
+  answers: { reply, interrupt },
   launch,
   conversation,
   evidence: { transcript, sharedLog },

@@ -49,12 +49,12 @@ export const Fleet = async ({ client, directory }) => {
         report("tool.execute.after", { ...about(part.sessionID), callID, tool, failed });
       }
     },
-    "permission.asked"({ id, sessionID, permission, patterns, metadata, tool }) {
+    "permission.asked"({ id, sessionID, permission, patterns, always, metadata, tool }) {
       requests.set(id, { ...about(sessionID), callID: tool?.callID, tool: permission, args: { patterns, ...metadata } });
       // A permission lacks its call's folder and arguments.
       const call = turns.get(sessionID)?.calls.get(tool?.callID);
-      ask("permission.asked", { ...requests.get(id), call }, ({ response }) => {
-        if (!requests.has(id) || !["once", "reject"].includes(response)) return;
+      ask("permission.asked", { ...requests.get(id), id, call, always }, ({ response }) => {
+        if (!requests.has(id) || !["once", "always", "reject"].includes(response)) return;
         const path = { id: sessionID, permissionID: id };
         return client.postSessionIdPermissionsPermissionId({ path, body: { response } });
       });
@@ -62,7 +62,7 @@ export const Fleet = async ({ client, directory }) => {
     "permission.replied": (properties) => closeRequest("permission.replied", properties),
     "question.asked"({ id, sessionID, questions, tool }) {
       requests.set(id, { ...about(sessionID), callID: tool?.callID, tool: "question", args: { questions } });
-      report("question.asked", requests.get(id));
+      report("question.asked", { ...requests.get(id), id });
     },
     "question.replied": (properties) => closeRequest("question.replied", properties),
     "question.rejected": (properties) => closeRequest("question.replied", properties),
@@ -75,8 +75,9 @@ export const Fleet = async ({ client, directory }) => {
     "chat.message": hook(({ sessionID, model }, { message, parts }) => {
       const othersWork = [...turns.keys()].some((id) => rootOf(id) !== sessionID);
       const prompt = parts.flatMap((part) => (part.type === "text" && !part.synthetic ? part.text : [])).join("\\n");
+      const joins = turns.has(sessionID);
       turnOf(sessionID);
-      report("chat.message", { ...about(sessionID), model: (model ?? message.model)?.modelID, prompt, othersWork });
+      report("chat.message", { ...about(sessionID), model: (model ?? message.model)?.modelID, prompt, othersWork, joins });
     }),
     "tool.execute.before": hook(({ sessionID, callID, tool }, { args }) => {
       turnOf(sessionID).calls.set(callID, { tool, args });

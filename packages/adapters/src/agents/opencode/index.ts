@@ -6,8 +6,10 @@ import { hook } from "./hook-answers.js";
 import { launch } from "./launch.js";
 import { normalize } from "./normalize.js";
 import { pane } from "./pane.js";
+import { plugin } from "./plugin.js";
 import { processRole } from "./process.js";
 import { describe, summarize } from "./tools.js";
+import { interrupt, reply } from "./typing.js";
 
 const adapter: Adapter = {
   apiVersion: 1,
@@ -25,7 +27,8 @@ const adapter: Adapter = {
   launch,
   conversation,
   evidence: { pane },
-  answers: { hook },
+  answers: { hook, reply, interrupt },
+  plugin,
 };
 
 export default adapter;

@@ -16,6 +16,11 @@ const Payload = z.object({
   prompt: text,
   /** Another session of this process is in mid-turn. */
   othersWork: flag,
+  /** This session is in mid-turn. */
+  joins: flag,
+  /** A request's id, and the patterns that "always" would allow. */
+  id: text,
+  always: lenient(z.array(z.string())),
   callID: text,
   tool: text,
   args: lenient(z.record(z.string(), z.unknown())),
@@ -42,10 +47,18 @@ function turnEnd({ error, finish, reply }: Payload): EventInput {
 function eventsOf(name: string | undefined, payload: Payload): EventInput[] {
   const { subagent, prompt } = payload;
   const call = { tool_use_id: payload.callID, tool_name: payload.tool, tool_input: payload.args };
+  const request = { ...call, agent_request_id: payload.id ?? undefined, offered_rules: payload.always ?? undefined };
   switch (name) {
     case "chat.message":
       if (subagent) return [{ event: "SubagentStart" }];
-      return [{ event: "UserPromptSubmit", prompt: prompt || null, replaces: payload.othersWork ? false : null }];
+      return [
+        {
+          event: "UserPromptSubmit",
+          prompt: prompt || null,
+          replaces: payload.othersWork ? false : null,
+          joins_turn: payload.joins || undefined,
+        },
+      ];
     case "tool.execute.before": {
       // The plugin of release 0.1 tells a command's folder only here.
       const cwd = text.parse(payload.args?.workdir);
@@ -54,11 +67,11 @@ function eventsOf(name: string | undefined, payload: Payload): EventInput[] {
     case "tool.execute.after":
       return [{ event: "PostToolUse", ...call, failed: payload.failed }];
     case "permission.asked":
-      return [{ event: "Request", request_kind: "permission", ...call, detail: describePermission(payload) }];
+      return [{ event: "Request", request_kind: "permission", ...request, detail: describePermission(payload) }];
     case "permission.replied":
       return [{ event: "RequestResolved", request_kind: "permission", ...call, failed: payload.rejected }];
     case "question.asked":
-      return [{ event: "Request", request_kind: "question", ...call }];
+      return [{ event: "Request", request_kind: "question", ...request }];
     case "question.replied":
       return [{ event: "RequestResolved", request_kind: "question", ...call }];
     case "session.idle":

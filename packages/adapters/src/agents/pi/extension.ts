@@ -7,16 +7,19 @@ export const folder = ({ home, env }: Place): string =>
 
 // Fields are picked by name: Pi's events also hold the system prompt and the tools' output.
 const source = `
+const textOf = (content) =>
+  typeof content === "string" ? content : content?.flatMap((part) => (part.type === "text" ? part.text : [])).join("\\n");
+
 export default quietly((pi) => {
   let prompt;
   let reply;
   const on = (name, handler) => pi.on(name, quietly(handler));
-  const forward = (name, pick) =>
-    on(name, (event, ctx) => {
-      const sessions = ctx.sessionManager;
-      const session = { session_id: sessions.getSessionId(), file: sessions.getSessionFile?.(), name: sessions.getSessionName?.() };
-      report(name, { ...session, cwd: ctx.cwd, model: ctx.model?.id, mode: ctx.mode, ...pick(event, ctx) });
-    });
+  const reportIn = (ctx, name, fields) => {
+    const sessions = ctx.sessionManager;
+    const session = { session_id: sessions.getSessionId(), file: sessions.getSessionFile?.(), name: sessions.getSessionName?.() };
+    report(name, { ...session, cwd: ctx.cwd, model: ctx.model?.id, mode: ctx.mode, ...fields });
+  };
+  const forward = (name, pick) => on(name, (event, ctx) => reportIn(ctx, name, pick(event, ctx)));
 
   on("before_agent_start", (event) => (prompt = event.prompt));
   on("agent_end", ({ messages }) => (reply = messages.findLast(({ role }) => role === "assistant")));
@@ -34,9 +37,30 @@ export default quietly((pi) => {
     aborted,
     stopReason: reply?.stopReason,
     error: reply?.errorMessage,
-    reply: reply?.content?.flatMap((part) => (part.type === "text" ? part.text : [])).join("\\n"),
+    reply: textOf(reply?.content),
   }));
   forward("session_shutdown", ({ reason }) => ({ reason }));
+
+  // A run's first message is its prompt. Any later one of the user's has entered the running turn.
+  let messages = 0;
+  on("agent_start", () => (messages = 0));
+  on("message_start", ({ message: { role, content } }, ctx) => {
+    const isLater = ["user", "assistant"].includes(role) && messages++ > 0;
+    if (isLater && role === "user") reportIn(ctx, "message_start", { prompt: textOf(content) });
+  });
+
+  let link;
+  on("session_start", (_event, ctx) => {
+    if (ctx.mode !== "tui") return;
+    // Without deliverAs, a session that has just become busy shows an error and drops the text.
+    const orders = {
+      prompt: async ({ text }) => void (await pi.sendUserMessage(text, { deliverAs: "followUp" })),
+      steer: async ({ text }) => void (await pi.sendUserMessage(text, { deliverAs: "steer" })),
+      interrupt: () => void ctx.abort(),
+    };
+    link = takeOrders({ session: () => ctx.sessionManager.getSessionId(), orders });
+  });
+  on("session_shutdown", () => link?.stop());
 });
 `;
 
@@ -45,6 +69,7 @@ export const hooks: ExtensionSetup = {
   events: [
     { name: "session_start", role: "turn" },
     { name: "agent_start", role: "turn" },
+    { name: "message_start" },
     { name: "tool_execution_start" },
     { name: "tool_execution_end" },
     { name: "ui_prompt_start", role: "turn" },

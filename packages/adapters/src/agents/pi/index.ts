@@ -4,6 +4,7 @@ import { folder, hooks } from "./extension.js";
 import { launch } from "./launch.js";
 import { describe, normalize, summarize } from "./normalize.js";
 import { processRole } from "./process.js";
+import { interrupt, reply } from "./typing.js";
 
 const adapter: Adapter = {
   apiVersion: 1,
@@ -17,6 +18,7 @@ const adapter: Adapter = {
   summarize,
   describe,
   processRole,
+  answers: { reply, interrupt },
   launch,
   conversation,
 };

@@ -84,6 +84,8 @@ function eventsOf(name: string | undefined, payload: Payload): EventInput[] {
     // A retry starts the agent again with no prompt, which continues the turn.
     case "agent_start":
       return [{ event: "UserPromptSubmit", prompt: payload.prompt }];
+    case "message_start":
+      return [{ event: "UserPromptSubmit", prompt: payload.prompt, joins_turn: true }];
     case "tool_execution_start":
       return [{ event: "PreToolUse", ...call, tool_input: payload.args }];
     case "tool_execution_end":

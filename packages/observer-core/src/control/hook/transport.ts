@@ -5,9 +5,9 @@ import { parseDuration } from "@fleet/protocol/internal";
 import { type PendingRequest, type SessionRecord, sessionKey } from "@fleet/state";
 import { reportOn } from "../../store/own-events.js";
 import type { Offer } from "../../store/view.js";
-import { answerText, checkAnswer } from "../check.js";
+import { checkAnswer, journalAnswer } from "../check.js";
 import { HOOK, refused } from "../refusals.js";
-import type { Answering, ControlParts, Transport } from "../transport.js";
+import { type Answering, adapterNamed, type ControlParts, type Transport } from "../transport.js";
 import { type Hold, Holds } from "./holds.js";
 
 /** Under the timeout that the hook is installed with. */
@@ -32,18 +32,28 @@ export class HookTransport implements Transport {
     return this.#holds.get(session.id, request.id)?.offer;
   }
 
-  async answer({ session, request, answer: given, from }: Answering): Promise<void> {
+  async answer(answering: Answering): Promise<void> {
+    const { session, request, answer: given } = answering;
     const { pipeline } = this.#parts;
     const hold = this.#holds.get(session.id, request.id);
     if (!hold) throw refused(HOOK.left);
     checkAnswer(given, hold.offer);
-    const answer = given.type === "allow" ? { type: given.type, mode: given.mode ?? hold.offer.modes?.[0]?.id } : given;
-    const about = { request_id: request.id, summary: request.summary };
-    const sent = { event: "Answer", ...about, reason: answer.type, message: answerText(answer), from };
-    const closed = { event: "RequestResolved", ...about, failed: answer.type === "deny" };
+    const answer =
+      given.type === "allow"
+        ? {
+            type: given.type,
+            mode: given.mode ?? hold.offer.modes?.[0]?.id,
+            ...(given.always && { always: given.always }),
+          }
+        : given;
+    const closed = {
+      event: "RequestResolved",
+      request_id: request.id,
+      summary: request.summary,
+      failed: answer.type === "deny",
+    };
     const output = JSON.stringify(hold.answers.output(answer, hold.request));
-    // An answer that can't be journalled is not sent.
-    pipeline.recordNow([reportOn(session, "user", sent)]);
+    journalAnswer(this.#parts, { ...answering, answer });
     this.#holds.decide(hold, output);
     // In away mode no dialog is open, so the answer is final. Otherwise it shows as sent until the agent continues.
     if (hold.needsAway) pipeline.record([reportOn(session, "user", closed)]);
@@ -70,12 +80,16 @@ export class HookTransport implements Transport {
     const { away } = config();
     const needsAway = session.headless || answers.hidesPrompt(request);
     if ((needsAway && !pipeline.isAway) || (session.headless && !away.headless)) return false;
+    // A daemon tells its clients of the request only once the hook has returned, and then fleet can answer it there.
+    if (needsAway && session.inDaemon && !session.headless && adapterNamed(this.#parts, session.tool)?.daemon)
+      return false;
     const milliseconds = needsAway ? (parseDuration(away.hold) ?? 0) : LONGEST_HOLD_MS;
     const { request_kind, summary, detail } = request;
     const offer: Offer = {
       forms: answers.forms(request),
       by: needsAway ? "away" : "hook",
       modes: answers.modes?.(request, session.modesUsed),
+      always: answers.always?.(request),
       held: {
         kind: request_kind ?? "input",
         summary: summary ?? pending.summary,

@@ -1,4 +1,3 @@
-import { setTimeout as pause } from "node:timers/promises";
 import type { Adapter } from "@fleet/adapters";
 import type { SessionRecord } from "@fleet/state";
 import type { ProcessInfo } from "@fleet/system";
@@ -6,8 +5,6 @@ import { type PaneView, paneAddress, runsInPane, viewPanes } from "@fleet/termin
 import type { Refusal } from "../../store/view.js";
 import { isRefusal, PANE, refused } from "../refusals.js";
 import { adapterNamed, type ControlParts } from "../transport.js";
-
-const POLL_MS = 50;
 
 /** Cached, because a process never changes its pane, and finding out may need to run another program. */
 const placed = new WeakMap<object, { panePid: number; isInPane: boolean }>();
@@ -56,12 +53,4 @@ export async function viewToType(parts: ControlParts, session: SessionRecord): P
   );
   if (isRefusal(guarded)) throw refused(guarded);
   return guarded;
-}
-
-/** Asks until `probe` gives something, or the time is up. */
-export async function within<T>(milliseconds: number, probe: () => T | Promise<T>): Promise<T> {
-  for (const deadline = performance.now() + milliseconds; ; await pause(POLL_MS)) {
-    const value = await probe();
-    if (value || performance.now() > deadline) return value;
-  }
 }

@@ -6,8 +6,9 @@ import type { PaneViews } from "../../evidence/panes.js";
 import { declined, type Offer } from "../../store/view.js";
 import { isRefusal, KEY, refused } from "../refusals.js";
 import { type Answering, adapterNamed, type ControlParts } from "../transport.js";
+import { within } from "../within.js";
 import { dialogOf } from "./dialogs.js";
-import { guardedView, viewOf, viewToType, within } from "./guards.js";
+import { guardedView, viewOf, viewToType } from "./guards.js";
 
 export const BY_KEY: Offer = { forms: ["allow", "deny"], by: "key" };
 

@@ -1,107 +1,84 @@
 import { setTimeout as pause } from "node:timers/promises";
 import type { Replies } from "@fleet/adapters";
-import { FleetError, type Origin, printable } from "@fleet/protocol";
-import { isAtRest, type SessionRecord, sameProcess } from "@fleet/state";
-import { paneAddress, pasteIfUnchanged, pressIfUnchanged } from "@fleet/terminals/internal";
-import { reportOn } from "../../store/own-events.js";
-import { REPLY, refused } from "../refusals.js";
-import { adapterNamed, type ControlParts } from "../transport.js";
-import { viewToType, within } from "./guards.js";
+import { FleetError } from "@fleet/protocol";
+import type { SessionRecord } from "@fleet/state";
+import { type PaneView, pasteIfUnchanged, pressIfUnchanged } from "@fleet/terminals/internal";
+import { whyClosed, whyNotNow } from "../prompts/actions.js";
+import { takenAsCommand, visiblePart } from "../prompts/text.js";
+import { ORDER, REPLY, refused } from "../refusals.js";
+import type { ControlParts } from "../transport.js";
+import { within } from "../within.js";
+import { viewToType } from "./guards.js";
 import { holdsPaste } from "./shown-text.js";
 
 const DRAW_DEADLINE_MS = 2000;
 /** An agent takes an Enter right after a paste as a line break within the paste. */
 const PASTE_SETTLES_MS = 300;
-const TURN_DEADLINE_MS = 10_000;
 /** Endings that would swallow the Enter: `@file` opens a list of completions, and a backslash escapes it. */
 const OPEN_ENDED = /(^|\s)[^\p{L}\p{N}\s]\S*$|\\$/u;
 
 /** A reply as it is pasted. Throws for one that the agent would not take as a prompt. */
-export function textToPaste(reply: string, { command }: Replies): string {
-  const text = printable(reply.replace(/\r\n?/g, "\n")).trim();
-  const visible = text.replace(/\p{DI}/gu, "").trim();
-  if (visible === "") throw new FleetError("The reply is empty.", { hint: "Give it some text.", exitCode: 2 });
-  const [start] = command.exec(visible) ?? [];
-  if (start === undefined) return OPEN_ENDED.test(text) ? `${text} ` : text;
-  throw new FleetError(`The agent would take \`${start}\` as a command, and fleet sends only prompts.`, {
-    hint: "Put a word before it, or type it in its terminal.",
-    exitCode: 2,
-  });
+export function textToPaste(text: string, { command }: Replies): string {
+  const [start] = command.exec(visiblePart(text)) ?? [];
+  if (start !== undefined) throw takenAsCommand(start);
+  return OPEN_ENDED.test(text) ? `${text} ` : text;
 }
 
-/** Types the user's next prompt into an agent's own input box. */
-export class Replier {
-  readonly #parts: ControlParts;
-  /** By pane, since a session that gets its first prompt may change its id. */
-  readonly #busyPanes = new Set<string>();
+async function checkAtRest({ refresh, pipeline }: ControlParts, session: SessionRecord): Promise<void> {
+  await refresh(session);
+  const now = pipeline.store.records.get(session.id);
+  const refusal = now ? (whyClosed(now) ?? whyNotNow(now, "prompt")) : ORDER.ended;
+  if (refusal) throw refused(refusal);
+}
 
-  constructor(parts: ControlParts) {
-    this.#parts = parts;
-  }
+/** The pane and its input box. Throws unless that is there and empty. */
+export async function emptyInput(
+  parts: ControlParts,
+  session: SessionRecord,
+  replies: Replies,
+): Promise<{ view: PaneView; rows: number[] }> {
+  const view = await viewToType(parts, session);
+  const box = replies.input(view);
+  if (!box) throw refused(REPLY.noInput);
+  if (box.lines.length > 0) throw refused(REPLY.draft);
+  return { view, rows: box.rows };
+}
 
-  /** Resolves once a new turn has begun. */
-  async send(session: SessionRecord, reply: string, from: Origin): Promise<void> {
-    const replies = adapterNamed(this.#parts, session.tool)?.answers?.reply;
-    if (!replies) throw refused(REPLY.unsupported);
-    const text = textToPaste(reply, replies);
-    const pane = JSON.stringify(paneAddress(session.env) ?? session.id);
-    if (this.#busyPanes.has(pane)) throw refused(REPLY.busy);
-    this.#busyPanes.add(pane);
-    try {
-      await this.#paste(session, replies, text);
-      const enteredAt = await this.#enter(session, replies, text, from).catch((error: unknown) => {
-        if (!(error instanceof FleetError) || error.cause) throw error;
-        throw refused(REPLY.pastedOnly(error.message));
-      });
-      if (!(await within(TURN_DEADLINE_MS, () => this.#hasBegunTurn(session, enteredAt)))) throw refused(REPLY.noTurn);
-    } finally {
-      this.#busyPanes.delete(pane);
-    }
-  }
-
-  async #atRest(session: SessionRecord): Promise<SessionRecord> {
-    await this.#parts.refresh(session);
-    const now = this.#parts.pipeline.store.records.get(session.id);
-    if (!now || now.end) throw refused(REPLY.ended);
-    if (now.reason === "found") throw refused(REPLY.unknown);
-    if (isAtRest(now)) return now;
-    throw refused(now.state === "waiting" ? REPLY.dialogOpen : REPLY.atWork);
-  }
-
-  async #paste(session: SessionRecord, replies: Replies, text: string): Promise<void> {
-    const view = await viewToType(this.#parts, await this.#atRest(session));
+async function pressEnter(
+  parts: ControlParts,
+  session: SessionRecord,
+  replies: Replies,
+  text: string,
+  onSending: () => void,
+): Promise<void> {
+  await pause(PASTE_SETTLES_MS);
+  const ready = await within(DRAW_DEADLINE_MS, async () => {
+    const view = await viewToType(parts, session);
+    // Check the pane before the session, because a dialog appears there before the agent reports it.
     const box = replies.input(view);
     if (!box) throw refused(REPLY.noInput);
-    if (box.lines.length > 0) throw refused(REPLY.draft);
-    if (!(await pasteIfUnchanged(view, { rows: box.rows, cursor: true }, text)))
-      throw refused(REPLY.changedBeforePaste);
-  }
-
-  async #enter(session: SessionRecord, replies: Replies, text: string, from: Origin): Promise<number> {
-    await pause(PASTE_SETTLES_MS);
-    const ready = await within(DRAW_DEADLINE_MS, async () => {
-      const view = await viewToType(this.#parts, session);
-      // Check the pane before the session, because a dialog appears there before the agent reports it.
-      const box = replies.input(view);
-      if (!box) throw refused(REPLY.noInput);
-      await this.#atRest(session);
-      return holdsPaste(box.lines, text, replies.foldedPaste) && { view, rows: box.rows };
-    });
-    if (!ready) throw refused(REPLY.otherText);
-    const { pipeline } = this.#parts;
-    const event = { event: "Reply", prompt: text.trimEnd(), from };
-    // A reply that can't be journalled is not sent.
-    pipeline.recordNow([reportOn(session, "user", event)]);
-    const enteredAt = Date.now();
-    if (await pressIfUnchanged(ready.view, { rows: ready.rows, cursor: true }, "Enter")) return enteredAt;
-    pipeline.record([reportOn(session, "user", { ...event, failed: true })]);
+    await checkAtRest(parts, session);
+    return holdsPaste(box.lines, text, replies.foldedPaste) && { view, rows: box.rows };
+  });
+  if (!ready) throw refused(REPLY.otherText);
+  onSending();
+  if (!(await pressIfUnchanged(ready.view, { rows: ready.rows, cursor: true }, "Enter")))
     throw refused(REPLY.changedBeforeEnter);
-  }
+}
 
-  #hasBegunTurn(session: SessionRecord, since: number): boolean {
-    const isItself = ({ id, process }: SessionRecord): boolean =>
-      id === session.id || sameProcess(process, session.process);
-    const all = [...this.#parts.pipeline.store.records.values()];
-    return all.some((other) => isItself(other) && (other.turns.at(-1)?.startedAt ?? 0) >= since);
-  }
+/** Types the user's next prompt into an agent's own input box, and presses Enter. */
+export async function typeReply(
+  parts: ControlParts,
+  session: SessionRecord,
+  replies: Replies,
+  reply: string,
+  onSending: () => void,
+): Promise<void> {
+  const text = textToPaste(reply, replies);
+  const { view, rows } = await emptyInput(parts, session, replies);
+  if (!(await pasteIfUnchanged(view, { rows, cursor: true }, text))) throw refused(REPLY.changedBeforePaste);
+  await pressEnter(parts, session, replies, text, onSending).catch((error: unknown) => {
+    if (!(error instanceof FleetError) || error.cause) throw error;
+    throw refused(REPLY.pastedOnly(error.message));
+  });
 }

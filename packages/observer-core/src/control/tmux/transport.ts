@@ -1,25 +1,22 @@
-import type { Origin, SessionAction } from "@fleet/protocol";
-import { isAtRest, type PendingRequest, type SessionRecord } from "@fleet/state";
+import type { PendingRequest, SessionRecord } from "@fleet/state";
 import { paneAddress } from "@fleet/terminals/internal";
 import type { PaneViews } from "../../evidence/panes.js";
-import { reportOn } from "../../store/own-events.js";
 import { declined, type Offer } from "../../store/view.js";
-import { checkAnswer } from "../check.js";
+import { checkAnswer, journalAnswer } from "../check.js";
 import { PANE } from "../refusals.js";
-import { type Answering, adapterNamed, type ControlParts, type Transport } from "../transport.js";
+import { type Answering, adapterNamed, type ControlParts, type Delivering, type Transport } from "../transport.js";
+import { pressInterrupt } from "./interrupts.js";
 import { BY_KEY, Keys } from "./keys.js";
-import { Replier } from "./replies.js";
+import { typeReply } from "./replies.js";
 
-/** Answers and prompts by typing into the agent's own tmux pane. */
+/** Answers, prompts and interrupts by typing into the agent's own tmux pane. */
 export class TmuxTransport implements Transport {
   readonly #parts: ControlParts;
   readonly #keys: Keys;
-  readonly #replier: Replier;
 
   constructor(parts: ControlParts) {
     this.#parts = parts;
     this.#keys = new Keys(parts);
-    this.#replier = new Replier(parts);
   }
 
   /** Updates the offers from the latest views of the waiting sessions' panes. */
@@ -34,27 +31,30 @@ export class TmuxTransport implements Transport {
     return { ...this.#keys.lastOffer(session, request), mayBeStale: true };
   }
 
-  async answer({ session, request, answer, from, current }: Answering): Promise<void> {
-    const { pipeline } = this.#parts;
+  async answer(answering: Answering): Promise<void> {
+    const { session, answer, current } = answering;
     checkAnswer(answer, BY_KEY);
-    const sent = { event: "Answer", request_id: request.id, summary: request.summary, from };
+    let takeBack: (() => void) | undefined;
     await this.#keys.press(session, {
       choice: answer.type === "allow" ? "allow" : "deny",
       current,
-      onSending: () => pipeline.recordNow([reportOn(session, "user", { ...sent, reason: answer.type })]),
-      // An Answer event with no reason takes the answer back.
-      onUnsent: () => pipeline.record([reportOn(session, "user", { ...sent, failed: true })]),
+      onSending: () => {
+        takeBack = journalAnswer(this.#parts, answering);
+      },
+      onUnsent: () => takeBack?.(),
     });
   }
 
-  actionsFor(session: SessionRecord): SessionAction[] | undefined {
-    if (!adapterNamed(this.#parts, session.tool)?.answers?.reply) return undefined;
-    return paneAddress(session.env) && isAtRest(session) && !session.end && session.reason !== "found"
-      ? ["prompt"]
-      : [];
+  ordersFor(session: SessionRecord): readonly string[] | undefined {
+    const { reply, interrupt } = adapterNamed(this.#parts, session.tool)?.answers ?? {};
+    if (!reply || !paneAddress(session.env)) return undefined;
+    // In a dialog the same key would answer it.
+    return interrupt && session.state !== "waiting" ? ["prompt", "interrupt"] : ["prompt"];
   }
 
-  prompt(session: SessionRecord, text: string, from: Origin): Promise<void> {
-    return this.#replier.send(session, text, from);
+  async deliver({ session, order, onSending }: Delivering): Promise<string | undefined> {
+    const { reply, interrupt } = adapterNamed(this.#parts, session.tool)?.answers ?? {};
+    if (reply && order.type === "prompt") await typeReply(this.#parts, session, reply, order.text, onSending);
+    else if (reply && interrupt) return pressInterrupt(this.#parts, session, { reply, interrupt }, onSending);
   }
 }

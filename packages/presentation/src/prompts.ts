@@ -1,0 +1,39 @@
+import type { AlwaysRule, PromptReceipt, PromptTiming, Session, SessionDetail } from "@fleet/protocol";
+import { oneLine } from "@fleet/protocol";
+import { plural } from "./sessions.js";
+
+export const savedIn = (always: AlwaysRule): string => `It is saved in ${always.savedIn}.`;
+
+export function receiptWords(name: string, { status, held }: PromptReceipt): string {
+  if (status === "queued")
+    return held ? `Queued for ${name}, whose queue waits for your word. ${held}` : `Queued for ${name}.`;
+  if (status === "steered") return `It has entered the turn of ${name}.`;
+  if (status === "handed") return `${name} takes it in at its next step. Until then it is listed in the queue.`;
+  return status === "ran" ? `${name} has run it.` : `${name} has started on it.`;
+}
+
+export const interruptWords = ({ name, queued }: Session, note: string | null): string =>
+  [`${name} was interrupted.`, note, queued && "Its queue waits for your word."].filter(Boolean).join(" ");
+
+/** For a row, such as "2 queued". */
+export const queueWords = ({ queued, queueHeld }: Session): string | undefined =>
+  queued ? `${queued} queued${queueHeld ? ", held" : ""}` : undefined;
+
+/** What would become of a reply that was sent now. Without `when`, the words say why it can't go. */
+export interface ReplyPlan {
+  when?: PromptTiming;
+  words: string;
+  canSteer?: boolean;
+}
+
+export function replyPlan(session: Session, detail: Pick<SessionDetail, "promptRefusal"> | undefined): ReplyPlan {
+  const { actions = [], queued = 0, state } = session;
+  if (actions.includes("prompt"))
+    return { when: "now", words: queued > 0 ? "It goes now, ahead of the queue." : "It goes now." };
+  if (!actions.includes("queue")) return { words: detail?.promptRefusal ?? "fleet can't send this session a prompt." };
+  const turn = state === "waiting" ? "its dialog is answered and the turn is over" : "the turn is over";
+  const others = queued > 0 ? `, behind ${plural(queued, "other prompt")}` : "";
+  return { when: "queue", words: `It waits until ${turn}${others}.`, canSteer: actions.includes("steer") };
+}
+
+export const commandQuestion = (name: string, text: string): string => `Run the command ${oneLine(text)} in ${name}?`;
