@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { FleetError, oneLine, type PromptReceipt, type SessionDetail, type Turn } from "@fleet/protocol";
-import { within } from "../control/within.js";
 import type { Sources } from "../store/sources.js";
+import { within } from "../within.js";
 import { connectToObserver } from "./connection.js";
 import { withSession } from "./session-reader.js";
 import { withSessions } from "./sessions.js";

@@ -4,6 +4,7 @@ import { messageOf } from "@fleet/protocol/internal";
 import { type PendingRequest, type SessionRecord, sameProcess, sessionKey } from "@fleet/state";
 import { reportOn } from "../../store/own-events.js";
 import { NO_OFFER, type Offer } from "../../store/view.js";
+import { within } from "../../within.js";
 import { checkAnswer, journalAnswer } from "../check.js";
 import { HOOK, ORDER, refused } from "../refusals.js";
 import {
@@ -14,7 +15,6 @@ import {
   OutOfReach,
   type Transport,
 } from "../transport.js";
-import { within } from "../within.js";
 import { connectToDaemon, type DaemonConnection } from "./connection.js";
 
 const ORDERS = ["prompt", "steer", "interrupt"];

@@ -7,9 +7,9 @@ import { text } from "@fleet/adapters/helpers";
 import { oneLine } from "@fleet/protocol";
 import { type SessionRecord, sessionKey } from "@fleet/state";
 import * as z from "zod";
+import { within } from "../../within.js";
 import { ORDER, refused } from "../refusals.js";
 import { OutOfReach, Unconfirmed } from "../transport.js";
-import { within } from "../within.js";
 
 /** Under the five minutes after which some runtimes give up on a request. */
 const LONGEST_POLL_MS = 4 * 60_000;

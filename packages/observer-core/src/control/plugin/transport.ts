@@ -2,6 +2,7 @@ import { takesOrders } from "@fleet/adapters/internal";
 import { PLUGIN_RETRY_MS } from "@fleet/protocol/internal";
 import type { PendingRequest, SessionRecord } from "@fleet/state";
 import { NO_OFFER, type Offer } from "../../store/view.js";
+import { within } from "../../within.js";
 import { checkAnswer, journalAnswer } from "../check.js";
 import {
   type Answering,
@@ -11,7 +12,6 @@ import {
   type Transport,
   Unconfirmed,
 } from "../transport.js";
-import { within } from "../within.js";
 import { Mailboxes } from "./mailboxes.js";
 
 /** Reaches an agent through fleet's plugin inside it. */

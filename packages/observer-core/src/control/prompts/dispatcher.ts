@@ -3,6 +3,7 @@ import type { Origin, SessionAction } from "@fleet/protocol";
 import { isTurnOpen, PROMPT_ARRIVES_MS, type SessionRecord, sameProcess } from "@fleet/state";
 import { reportOn } from "../../store/own-events.js";
 import type { Refusal } from "../../store/view.js";
+import { within } from "../../within.js";
 import { ORDER, refused } from "../refusals.js";
 import {
   adapterNamed,
@@ -12,7 +13,6 @@ import {
   type Transport,
   Unconfirmed,
 } from "../transport.js";
-import { within } from "../within.js";
 import { actionsNow, whyClosed, whyNotNow } from "./actions.js";
 
 const TURN_ENDS_MS = 8000;

@@ -3,9 +3,9 @@ import { type ControlCall, FleetError, type Origin, type PromptReceipt, type Que
 import { messageOf } from "@fleet/protocol/internal";
 import { isAtRest, PROMPT_ARRIVES_MS, type SessionRecord } from "@fleet/state";
 import { reportOn } from "../../store/own-events.js";
+import { within } from "../../within.js";
 import { refused } from "../refusals.js";
 import { type ControlParts, Unconfirmed } from "../transport.js";
-import { within } from "../within.js";
 import type { Dispatcher } from "./dispatcher.js";
 import { type Queue, type Queues, type Waiting, whyHeld } from "./queues.js";
 import { promptText } from "./text.js";

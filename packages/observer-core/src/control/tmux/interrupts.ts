@@ -2,9 +2,9 @@ import { setTimeout as pause } from "node:timers/promises";
 import type { Interrupts, Replies } from "@fleet/adapters";
 import type { SessionRecord } from "@fleet/state";
 import { pressIfUnchanged } from "@fleet/terminals/internal";
+import { within } from "../../within.js";
 import { KEY, REPLY, refused } from "../refusals.js";
 import type { ControlParts } from "../transport.js";
-import { within } from "../within.js";
 import { emptyInput } from "./replies.js";
 
 /** An agent says that it is busy near its input box. Higher up, the same words may be the model's. */

@@ -4,9 +4,9 @@ import type { PendingRequest, SessionRecord } from "@fleet/state";
 import { type PaneView, paneAddress, pressIfUnchanged } from "@fleet/terminals/internal";
 import type { PaneViews } from "../../evidence/panes.js";
 import { declined, type Offer } from "../../store/view.js";
+import { within } from "../../within.js";
 import { isRefusal, KEY, refused } from "../refusals.js";
 import { type Answering, adapterNamed, type ControlParts } from "../transport.js";
-import { within } from "../within.js";
 import { dialogOf } from "./dialogs.js";
 import { guardedView, viewOf, viewToType } from "./guards.js";
 

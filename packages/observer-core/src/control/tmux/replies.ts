@@ -3,11 +3,11 @@ import type { Replies } from "@fleet/adapters";
 import { FleetError } from "@fleet/protocol";
 import type { SessionRecord } from "@fleet/state";
 import { type PaneView, pasteIfUnchanged, pressIfUnchanged } from "@fleet/terminals/internal";
+import { within } from "../../within.js";
 import { whyClosed, whyNotNow } from "../prompts/actions.js";
 import { takenAsCommand, visiblePart } from "../prompts/text.js";
 import { ORDER, REPLY, refused } from "../refusals.js";
 import type { ControlParts } from "../transport.js";
-import { within } from "../within.js";
 import { viewToType } from "./guards.js";
 import { holdsPaste } from "./shown-text.js";
 
