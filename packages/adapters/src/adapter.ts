@@ -50,6 +50,8 @@ export interface Adapter {
   applyEdit?(change: FileChange, text: string): EditedText | undefined;
   /** What a process with these arguments is to this agent. Undefined for any other program. */
   processRole?(argv: readonly string[]): ProcessRole | undefined;
+  /** For a process that only shows a session which runs in the background: the start of that session's id. */
+  attachesTo?(argv: readonly string[]): string | undefined;
   /** For a program that starts itself again with the same arguments: a variable that only the second process has. */
   relaunchVariable?: string;
   /** Other sources of the session's state, for changes that fire no hook. */

@@ -1,5 +1,6 @@
 import type { AlwaysRule, Answer, AnswerForm, FleetEvent, Mode } from "@fleet/protocol";
 import type { Json } from "./hook-setup.js";
+import type { Place } from "./place.js";
 
 /** For an agent whose request hook can decide. The event is the one with `role: "request"`. */
 export interface HookAnswers {
@@ -7,6 +8,11 @@ export interface HookAnswers {
   hidesPrompt(request: FleetEvent): boolean;
   /** Set it if `hidesPrompt` is always true. With no observer, the hook then starts no process to delay the agent. */
   alwaysHidesPrompt?: boolean;
+  /**
+   * For an agent that takes no hook's decision until all have ended: its settings files. If one of them has another
+   * hook for requests, fleet's does not wait.
+   */
+  settingsFiles?(place: Place, cwd: string): string[];
   /** The answers that this request takes. */
   forms(request: FleetEvent): AnswerForm[];
   /**

@@ -63,6 +63,8 @@ export interface DaemonRequest {
 
 /** For an agent whose terminals are clients of a daemon, which speaks JSON-RPC over a WebSocket on a Unix socket. */
 export interface Daemon {
+  /** When a session was made, if its id tells. It ties a session to the terminal that started just before. */
+  createdAt?(sessionId: string): number | undefined;
   socket(place: Place, transcriptPath: string | undefined): string;
   /** Called once on each new connection. */
   greet(peer: DaemonPeer): Promise<void>;

@@ -9,6 +9,15 @@ export interface Evidence {
   pane?: PaneSource;
   /** It starts an approved command as a child of the process that runs its hooks. */
   spawnsCommands?: boolean;
+  /** Asked about a new process that has not reported: what a dialog that holds up its start wants, in a sentence. */
+  startDialog?(process: StartingProcess, files: Pick<Files, "json">): string | undefined;
+}
+
+export interface StartingProcess {
+  cwd: string;
+  place: Place;
+  /** The text of its pane, in tmux. */
+  screen: string | undefined;
 }
 
 /** How a status source looks at the disk. What can't be read is undefined, or empty. */
@@ -20,7 +29,11 @@ export interface Files {
 }
 
 /** The session that a process has open. Without `status`, it is a new session that has replaced the previous one. */
-export interface Sighting extends Pick<EventInput, "cwd" | "title" | "transcript_path" | "headless" | "request_kind"> {
+export interface Sighting
+  extends Pick<
+    EventInput,
+    "cwd" | "title" | "transcript_path" | "headless" | "request_kind" | "summary" | "background"
+  > {
   session_id: string;
   /** Since when this has been so. */
   timestamp: number;
@@ -41,6 +54,15 @@ export interface StatusSource {
 export interface TranscriptSource {
   /** The events that one line stands for, each with its `timestamp`. */
   read(line: unknown): EventInput[];
+  /**
+   * Whether a line shows the agent at work, or a turn over with all its hooks. With it, a `Stop` hook ends a turn only
+   * once this file agrees.
+   */
+  progress?(line: unknown): { status: "working" | "idle"; timestamp: number } | undefined;
+  /** For a line with the session's settings: whether its permission requests go to a reviewer before the user. */
+  hasReviewer?(line: unknown): boolean | undefined;
+  /** No hook reports a failed turn. With no observer, the hook's client then follows this file until the turn ends. */
+  isOnlySignOfFailure?: boolean;
   /** It adds nothing to the hooks, so it is read only for a session that they don't report. */
   onlyWithoutHooks?: boolean;
   /** The last message is only here, and may land this many milliseconds after the turn's hook. */

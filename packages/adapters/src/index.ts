@@ -27,6 +27,7 @@ export type {
   PaneSource,
   SharedLogSource,
   Sighting,
+  StartingProcess,
   StatusSource,
   TranscriptSource,
 } from "./evidence.js";

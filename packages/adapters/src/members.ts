@@ -123,6 +123,7 @@ const DECLARED: Record<Paths<Adapter> | "hooks.events.*.role", Member> = {
   describe: { returns: z.object({}).optional(), trials: emptyCall },
   applyEdit: { returns: z.object({ before: z.string(), after: z.string() }).optional(), isNewCheck: true },
   processRole: { trials: ({ program = "sh" }) => [[[]], [[program]]] },
+  attachesTo: { returns: z.string().optional(), isNewCheck: true, trials: () => [[[]]] },
 
   "hooks.file": { ...locator, isRequired: true, fallback: (_, { hookFile }) => hookFile ?? "/dev/null" },
   "hooks.events": {
@@ -161,6 +162,13 @@ const DECLARED: Record<Paths<Adapter> | "hooks.events.*.role", Member> = {
   },
   "evidence.transcript.read": lineReader,
   "evidence.transcript.lastMessageLag": { is: z.number() },
+  "evidence.transcript.progress": {
+    returns: z.object({ status: z.string(), timestamp: z.number() }).optional(),
+    isNewCheck: true,
+    trials: () => [[{}]],
+  },
+  "evidence.transcript.hasReviewer": { returns: z.boolean().optional(), isNewCheck: true, trials: () => [[{}]] },
+  "evidence.transcript.isOnlySignOfFailure": flag,
   "evidence.transcript.onlyWithoutHooks": flag,
   "evidence.transcript.revealsFailures": flag,
   "evidence.sharedLog.file": { ...locator, isRequired: true, isNewCheck: true },
@@ -168,6 +176,7 @@ const DECLARED: Record<Paths<Adapter> | "hooks.events.*.role", Member> = {
   "evidence.pane.dialog": paneReader,
   "evidence.pane.isBlank": paneReader,
   "evidence.spawnsCommands": flag,
+  "evidence.startDialog": { returns: z.string().optional(), isNewCheck: true },
 
   "conversation.locate": {
     isRequired: true,
@@ -180,6 +189,7 @@ const DECLARED: Record<Paths<Adapter> | "hooks.events.*.role", Member> = {
   "conversation.isDatabase": flag,
   "answers.hook.hidesPrompt": { isRequired: true, fallback: () => true },
   "answers.hook.alwaysHidesPrompt": flag,
+  "answers.hook.settingsFiles": { returns: lines, fallback: none, isNewCheck: true },
   "answers.hook.forms": { isRequired: true, returns: lines, fallback: none },
   "answers.hook.modes": { returns: z.array(Mode), fallback: none, isNewCheck: true },
   "answers.hook.always": { returns: AlwaysRule.optional(), isNewCheck: true },
@@ -209,6 +219,7 @@ const DECLARED: Record<Paths<Adapter> | "hooks.events.*.role", Member> = {
   "plugin.forms": { returns: lines, fallback: none, isNewCheck: true },
   "plugin.keptOut": { returns: z.string().optional(), isNewCheck: true },
   "daemon.socket": { ...locator, ...needed },
+  "daemon.createdAt": { returns: z.number().optional(), isNewCheck: true },
   "daemon.greet": { ...needed, fallback: refuse },
   "daemon.sessionsIn": { ...needed, fallback: refuse },
   "daemon.obey": { ...needed, fallback: refuse },

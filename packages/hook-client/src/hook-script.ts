@@ -103,6 +103,8 @@ wake() {
 
 # A request that fleet may answer goes straight to a client. One that can't start leaves the input to be recorded.
 hold() {
+  # The agent's plugin runs this hook again once the user's own hooks have had their turn.
+  [ "$FLEET_ASKS_LAST" = 1 ] && cat >/dev/null && exit 0
   unset NODE_OPTIONS
   [ -x "$node" ] || node=node
   "$node" "$home/hooks/clients/$tool.cjs" hold "$home" "$event" "$agent"

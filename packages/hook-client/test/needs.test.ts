@@ -16,7 +16,9 @@ function needsOf(batches) {
   const folded = { records: new Map(), seq: 0 };
   let seq = 0;
   const journalled = (report) => ({ ...report, seq: ++seq, at: seq * 3000, timestamp: seq * 3000 });
-  return batches.flatMap((batch) => needsRaisedBy(folded, batch.map(journalled)).map(({ reason }) => reason)).join(" ");
+  return batches
+    .flatMap((batch) => needsRaisedBy(folded, batch.map(journalled)).map(({ need }) => need.reason))
+    .join(" ");
 }
 const oneByOne = (entries) => needsOf(entries.map((entry) => [entry]));
 

@@ -2,10 +2,12 @@ import { unlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Adapter } from "@fleet/adapters";
 import type { JournalEntry } from "@fleet/protocol";
+import type { SessionRecord } from "@fleet/state";
 import { type FleetPaths, unlessUnavailable } from "@fleet/system";
 import { listInbox, type SkipCause } from "./inbox/files.js";
 import { readInbox } from "./inbox/read.js";
 import type { Report } from "./intake/complete.js";
+import { withRelations } from "./intake/relations.js";
 import { countSkipped } from "./journal/skipped.js";
 import { BATCH_BYTES, formatEntry, type JournalWriter, openJournal } from "./journal/writer.js";
 
@@ -15,6 +17,8 @@ export interface CollectorOptions {
   /** True for a hook client, which has only some adapters. It leaves input that it can't read in the inbox. */
   partial?: boolean;
   minimumSeq?: number;
+  /** The sessions that are known so far. */
+  records?: ReadonlyMap<string, SessionRecord>;
   /** Called after each batch is in the journal. */
   onEntries(entries: JournalEntry[]): void;
   /** Called for input that is left for another adapter, with the name of the hook that it came through. */
@@ -40,6 +44,7 @@ export function openCollector({
   adapters,
   partial = false,
   minimumSeq,
+  records = new Map(),
   onEntries,
   onLeft,
 }: CollectorOptions): Collector {
@@ -52,7 +57,7 @@ export function openCollector({
     let batch = newBatch();
     let incomplete = 0;
     function flush(): void {
-      const entries = journal.append(batch.reports);
+      const entries = journal.append(batch.reports.map((report) => withRelations(report, records)));
       batch.sources.forEach(remove);
       countSkipped(paths, batch.skipped);
       batch = newBatch();

@@ -1,4 +1,7 @@
 export { type Collector, type CollectorOptions, collectorLock, observerLock, openCollector } from "./collector.js";
+export { otherHooksRun } from "./evidence/other-hooks.js";
+export { REST_MS, StopCheck } from "./evidence/stop-check.js";
+export { Tail } from "./evidence/tail.js";
 export { listInbox, type SkipCause, writeInboxFile } from "./inbox/files.js";
 export {
   CANONICAL,
@@ -12,6 +15,8 @@ export { readInbox } from "./inbox/read.js";
 export { abridge } from "./intake/abridge.js";
 export type { Report } from "./intake/complete.js";
 export { createIntake, profileIn } from "./intake/index.js";
+export { reportOn } from "./intake/own-events.js";
+export { withRelations } from "./intake/relations.js";
 export { remoteReports } from "./intake/remote-events.js";
 export { testInput } from "./intake/test-event.js";
 export { readJournal, recentEntries } from "./journal/segments.js";

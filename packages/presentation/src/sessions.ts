@@ -29,6 +29,7 @@ const ASKS = new Map([
 const FAILURES = new Map([
   ["rate_limit", "rate limited"],
   ["auth", "sign-in failed"],
+  ["billing", "billing problem"],
   ["crash", "crashed"],
 ]);
 
@@ -80,7 +81,7 @@ export const takesReply = ({ actions = [] }: Session): boolean =>
 
 /** The last answer's closing question, or else its first sentence. */
 export function gistOf({ lastMessage, question }: Session): string {
-  if (lastMessage === null) return "";
+  if (lastMessage === null) return question ?? "";
   const isCut = lastMessage.endsWith("…") && lastMessage.length >= LIMITS.lastMessageLength - 1;
   return question ?? (isCut ? undefined : closingQuestion(lastMessage)) ?? firstSentence(lastMessage);
 }
@@ -111,5 +112,6 @@ function stateLine(session: Session, now: number): Phrase[] {
   const said = gistOf(session);
   if (state === "offline") return [dim(said ? `exited: ${said}` : "exited")];
   if (reason === "new") return [dim(said || "no prompt yet")];
-  return [(session.seen ? dim : plain)(said || "done")];
+  const running = session.background ? [dim(`[${plural(session.background.length, "command")} running] `)] : [];
+  return [...running, (session.seen ? dim : plain)(said || "done")];
 }

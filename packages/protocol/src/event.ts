@@ -24,6 +24,7 @@ export const EventName = openEnum([
   "SubagentStart",
   "SubagentStop",
   "Stop",
+  "StopConfirmed",
   "StopFailure",
   "Interrupt",
   "Status",
@@ -71,7 +72,7 @@ export const FleetEvent = z.object({
   tool_use_id: text,
   /** A tool call or a request in one line. */
   summary: text,
-  /** On `PostToolUse`: the call failed. */
+  /** On `PostToolUse`: the call failed. On `SessionEnd`: a headless turn that is still open has failed. */
   failed: flag,
   /** Null on a prompt that the agent gave itself. */
   prompt: text,
@@ -89,12 +90,18 @@ export const FleetEvent = z.object({
   request_kind: lenient(RequestKind),
   /** On `Request`: its dialog stays open after the turn has ended. */
   outlasts_turn: flag,
+  /** On `Request`: it holds up no call, and stays until it is resolved or the turn ends. */
+  outlasts_call: added(z.boolean()),
   /** Set by fleet if the request's hook can wait for an answer. True if waiting would hide the agent's own prompt. */
   hides_prompt: added(z.boolean()),
   detail: lenient(RequestDetail),
   /** On `Stop`: the subagents that work on. Null when the agent doesn't say. */
   subagents: lenient(z.array(z.string())),
-  /** On `SubagentStop`: the parent goes on by itself. */
+  /** With `subagents`: others, which the list can't name, may be at work too. */
+  subagents_partial: added(z.boolean()),
+  /** On `Stop` and `Status`: the commands that run on in the background, a line each. */
+  background: added(z.array(z.string())),
+  /** On `SubagentStop`: the parent goes on by itself. On `ToolsSettled`: the agent asks its model again. */
   resumes: flag,
   /** On `Status`: what the evidence shows. */
   status: lenient(openEnum(["working", "waiting", "idle"])),
@@ -136,6 +143,16 @@ export const FleetEvent = z.object({
   process: lenient(ProcessId),
   /** A daemon that serves many terminals ran the hook, so `ppid` does not identify the session's process. */
   in_daemon: flag,
+  /** On `Stop`: another hook may yet make the agent go on. The turn ends at `StopConfirmed`. */
+  unconfirmed: added(z.boolean()),
+  /** On `Request`: it goes to the agent's own reviewer, which may decide without the user. */
+  reviewed: added(z.boolean()),
+  /** The session also has another process, which still runs. */
+  beside: added(z.boolean()),
+  /** The id of the session whose agent started this one's. */
+  parent: added(z.string()),
+  /** The process that shows a session which runs in the background. Null once it has ended. */
+  viewer: added(ProcessId.nullable()),
   /** The variables that name a terminal or an agent's folder. */
   env: lenient(z.record(z.string(), z.string())),
   terminal: lenient(Terminal),

@@ -9,7 +9,7 @@ export { parseJson } from "./json.js";
 export { lenient } from "./lenient.js";
 export { ACT_DEADLINE_MS, ANSWER_MS, PLUGIN_RETRY_MS, TITLE_LENGTH } from "./limits.js";
 export { checkMode } from "./modes.js";
-export { GROUPS } from "./order.js";
+export { GROUPS, hasEnded } from "./order.js";
 export { ANY_PROGRAM, isProgramStatus, PROGRAM_STATUSES, type ProgramStatus } from "./program-status.js";
 export { DraftsFile, QueueFile } from "./prompt.js";
 export { type Host, HostName } from "./remote.js";

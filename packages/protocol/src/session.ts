@@ -12,7 +12,7 @@ export type State = z.infer<typeof State>;
 
 export const Reason = openEnum([
   ...(["permission", "question", "plan", "input"] as const),
-  ...(["rate_limit", "auth", "api", "crash"] as const),
+  ...(["rate_limit", "auth", "billing", "api", "crash"] as const),
   ...(["new", "done", "interrupted", "found", "exited"] as const),
 ]);
 export type Reason = z.infer<typeof Reason>;
@@ -77,7 +77,7 @@ export const Session = z.object({
   activity: z.string().nullable(),
   /** The first 500 characters of what it has said in its latest turn. */
   lastMessage: z.string().nullable(),
-  /** The closing question of that message, if `lastMessage` is cut before it. */
+  /** The closing question of that message, if `lastMessage` is cut before it, or one that the turn left unanswered. */
   question: added(z.string()),
   /** How its checkout differed from the commit at which it began, when its latest turn had ended. */
   changes: added(ChangeCounts),
@@ -94,6 +94,12 @@ export const Session = z.object({
   updatedAt: z.number(),
   /** How many subagents are at work. */
   subagents: z.number(),
+  /** The commands that its latest turn has left running in the background. */
+  background: added(z.array(z.string())),
+  /** The id of the session whose agent started this one's. */
+  parent: added(z.string()),
+  /** Set once its process has gone. A run's result, or a crash, stays on the list until it is seen. */
+  ended: added(z.boolean()),
   muted: z.boolean(),
 });
 export type Session = z.infer<typeof Session>;

@@ -1,16 +1,19 @@
 import type { JournalEntry } from "@fleet/protocol";
 import { noteChanges, noteCheckout, noteTranscript } from "./files.js";
 import { noteTitles } from "./names.js";
+import { followOtherProcess, forgetProcess } from "./other-processes.js";
 import { appended, isTurnOpen, type SessionRecord, type Step } from "./record.js";
 import { closeTurn, endAllWork, noteMessage } from "./turn-log.js";
 
 const SIGNS_OF_LIFE = new Set(["SessionStart", "UserPromptSubmit", "PreToolUse", "Request"]);
 const MOST_MODES = 8;
+/** A process that exits this soon after a stop has finished its turn, though nothing has confirmed that. */
+const EXIT_AFTER_STOP_MS = 2000;
 
 /** Starts the session afresh. A late report of the previous run's exit must not end this run. */
 function resume(session: SessionRecord, at: number): void {
   endAllWork(session, at, "interrupted");
-  Object.assign(session, { end: null, outcome: "new", seen: true, inferred: false, modesUsed: [] });
+  Object.assign(session, { end: null, outcome: "new", seen: true, inferred: false, modesUsed: [], background: [] });
   session.busyAt = Math.max(session.busyAt, at);
 }
 
@@ -21,8 +24,11 @@ function noteProcess(session: SessionRecord, entry: JournalEntry): void {
   if (process.pid === session.process?.pid && (process.start === "gone" || process.start === session.process.start))
     return;
   if (session.process && !session.end && entry.event === "SessionStart") resume(session, timestamp);
+  forgetProcess(session, process.pid, timestamp);
   Object.assign(session, {
     process,
+    viewer: null,
+    parent: null,
     terminal: null,
     headless: false,
     reportsCalls: false,
@@ -41,6 +47,8 @@ function reviveIfAlive(session: SessionRecord, entry: JournalEntry): void {
 function noteEnvironment(session: SessionRecord, entry: JournalEntry): void {
   if (entry.via === "hook" && entry.ppid !== null)
     Object.assign(session, { hookParent: entry.ppid, inDaemon: entry.in_daemon ?? false });
+  if (entry.viewer !== undefined)
+    Object.assign(session, { viewer: entry.viewer, env: entry.env ?? {}, terminal: null });
   if (!entry.env || entry.in_daemon) return;
   if (entry.via === "pane") Object.assign(session, { env: entry.env, terminal: entry.terminal });
   else if (!session.process && !session.hooked) session.env = entry.env;
@@ -73,6 +81,7 @@ export const noteFacts: Step = (session, entry) => {
   noteEnvironment(session, entry);
 
   session.profile = entry.fleet_model_name ?? session.profile;
+  session.parent = entry.parent ?? session.parent;
   session.headless = entry.headless ?? session.headless;
   session.hooked ||= entry.via === "hook";
   session.reportsCalls ||= entry.via === "hook" && entry.event === "PreToolUse";
@@ -95,16 +104,21 @@ export const found: Step = (session) => {
 
 export function endSession(session: SessionRecord, at: number, cause: "exited" | "crash" | "replaced"): void {
   // The turn's own end may still be on its way.
-  const isEndUnheard = isTurnOpen(session) && !session.awaitsSubagents;
-  endAllWork(session, at, cause === "crash" ? "crash" : "interrupted");
+  const isEndUnheard = isTurnOpen(session) && !session.hasStopped;
+  const hasFinished = session.hasStopped && session.subagents.length === 0;
+  endAllWork(session, at, cause === "crash" ? "crash" : hasFinished ? "done" : "interrupted");
   session.inferred ||= isEndUnheard;
-  session.end = { at, cause };
+  Object.assign(session, { end: { at, cause }, otherProcesses: [], background: [] });
 }
 
-export const sessionEnded: Step = (session, { timestamp: at, agent_id }) => {
+export const sessionEnded: Step = (session, { timestamp: at, agent_id, failed, message }) => {
   const { end, inferred } = session;
   if (agent_id !== null || at < session.busyAt) return;
-  if (!end) return endSession(session, at, "exited");
+  if (failed && session.headless && isTurnOpen(session) && !session.hasStopped) {
+    session.error = message;
+    closeTurn(session, at, "api");
+  }
+  if (!end) return followOtherProcess(session, at) ? undefined : endSession(session, at, "exited");
   if (end.cause !== "crash") return;
   // The process's exit was noticed before its SessionEnd arrived, so it was not a crash after all.
   closeTurn(session, end.at, "interrupted");
@@ -112,8 +126,10 @@ export const sessionEnded: Step = (session, { timestamp: at, agent_id }) => {
 };
 
 export const processExited: Step = (session, { timestamp: at, ppid }) => {
-  if (session.end || ppid !== session.process?.pid) return;
-  const inMidTurn = isTurnOpen(session);
+  if (ppid !== session.process?.pid) return forgetProcess(session, ppid, at);
+  if (session.end || followOtherProcess(session, at)) return;
+  const hasJustStopped = session.isStopUnconfirmed && at - session.turnEdgeAt < EXIT_AFTER_STOP_MS;
+  const inMidTurn = isTurnOpen(session) && !hasJustStopped;
   if (inMidTurn) session.error = session.running.at(-1)?.summary ?? null;
   endSession(session, at, inMidTurn ? "crash" : "exited");
 };

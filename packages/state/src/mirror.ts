@@ -42,7 +42,7 @@ function recordOf(entry: JournalEntry, mirror: Session, before: SessionRecord | 
       since,
       sent,
     })),
-    end: state === "offline" ? { at: since, cause: "exited" } : null,
+    end: state === "offline" || (mirror.ended && reason !== "crash") ? { at: since, cause: "exited" } : null,
     error: mirror.activity,
     seen: mirror.seen,
     muted: mirror.muted,

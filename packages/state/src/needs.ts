@@ -16,7 +16,7 @@ export function openNeeds(session: SessionRecord): OpenNeed[] {
   const turn = session.turns.at(-1);
   if (!turn?.outcome || session.seen) return [];
   // This includes an offline session: a run that finished and exited still alerts.
-  const text = turn.outcome === "done" ? turn.message : session.error;
+  const text = turn.outcome === "done" ? (session.unanswered ?? turn.message) : session.error;
   return [{ key: `turn ${session.turnCount}`, reason: turn.outcome, text }];
 }
 

@@ -42,7 +42,10 @@ export function continuesTurn(session: SessionRecord, entry: JournalEntry): bool
 const isSameText = (a: string, b: string): boolean => a.slice(0, 400) === b.slice(0, 400);
 
 /** Whether this event repeats the end that the turn already has. */
-function isEndOf(turn: Turn, { timestamp: at, turn_id: id, last_assistant_message: message }: JournalEntry): boolean {
+function isEndOf(turn: Turn, entry: JournalEntry): boolean {
+  const { timestamp: at, turn_id: id, last_assistant_message: message, via } = entry;
+  // A turn whose stop was blocked ends again under the same id, with other words.
+  if (message && turn.message && !isSameText(message, turn.message) && via === "hook") return false;
   if (id !== null && turn.id !== null) return id === turn.id;
   return (
     at - (turn.endedAt ?? 0) < SAME_TURN_EDGE_MS && (!message || !turn.message || isSameText(message, turn.message))
@@ -77,7 +80,7 @@ export function classifyEnd(
   if (!turn) return "unannounced";
   if (isEndOfEarlierTurn(session, entry)) return "late";
   if (turn.endedAt === null) {
-    const repeatsPause = at === session.turnEdgeAt && session.awaitsSubagents && session.subagents.length === 0;
+    const repeatsPause = at === session.turnEdgeAt && session.hasStopped && session.subagents.length === 0;
     return at < session.turnEdgeAt || repeatsPause ? "late" : "ends";
   }
   const asSameEnd = session.inferred ? "corrects" : "repeats";

@@ -15,7 +15,7 @@ import type {
 } from "@fleet/protocol";
 
 /** Raise it whenever the reducer's output changes, so that older snapshots are rebuilt from the journal. */
-export const RECORD_VERSION = 7;
+export const RECORD_VERSION = 8;
 
 export interface RunningCall extends ToolCall {
   /** Its own identity, since not every agent gives calls an id. */
@@ -61,9 +61,19 @@ export interface PendingRequest {
   /** Only the fact of a dialog is known, not its subject. */
   inferred: boolean;
   outlastsTurn: boolean;
+  /** The agent's calls neither wait for it nor end it. */
+  outlastsCall?: boolean;
+  /** The agent's own reviewer may decide it without the user. */
+  isReviewed?: boolean;
   /** The type of the answer that the user has sent. */
   sent: string | null;
 }
+
+/** One of a session's processes, with what belongs to that process alone. */
+export type SessionProcess = { process: ProcessId } & Pick<
+  SessionRecord,
+  "hookParent" | "headless" | "env" | "terminal"
+>;
 
 /**
  * All that the reducer knows of a session. A step of the reducer works on a shallow copy, and replaces the arrays and
@@ -102,6 +112,12 @@ export interface SessionRecord {
   isTranscriptReported: boolean;
   headless: boolean;
   process: ProcessId | null;
+  /** The other processes that have it open. The one that has worked last is `process`. */
+  otherProcesses: SessionProcess[];
+  /** The process that shows it, if it runs in the background. */
+  viewer: ProcessId | null;
+  /** The session whose agent started its process. */
+  parent: string | null;
   /** The process that runs its hooks. */
   hookParent: number | null;
   inDaemon: boolean;
@@ -126,8 +142,9 @@ export interface SessionRecord {
   answered: { summary: string | null; at: number }[];
   /** The latest start or end of a turn was inferred from evidence, so an explicit event may correct it. */
   inferred: boolean;
-  /** The main agent has stopped, and its turn stays open for its subagents. */
-  awaitsSubagents: boolean;
+  /** The main agent has stopped, and its turn stays open for its subagents or until the stop is confirmed. */
+  hasStopped: boolean;
+  isStopUnconfirmed: boolean;
 
   /** The last one is open while its `endedAt` is null. */
   turns: Turn[];
@@ -136,7 +153,9 @@ export interface SessionRecord {
   prompts: (SentPrompt & { opening: string; isSteer: boolean })[];
   running: RunningCall[];
   requests: PendingRequest[];
-  subagents: { id: string; startedAt: number }[];
+  /** `isListed`: only a `Stop` has named it. */
+  subagents: { id: string; startedAt: number; isListed?: boolean }[];
+  background: string[];
   endedSubagents: { id: string; at: number }[];
   /** The reason to show while the session is idle or failed. */
   outcome: Reason;
@@ -145,6 +164,8 @@ export interface SessionRecord {
   lastMessage: string | null;
   /** The closing question of `lastMessage`, if that is cut. */
   question: string | null;
+  /** A question that was asked without waiting, and was still open at the turn's end. */
+  unanswered: string | null;
   error: string | null;
   seen: boolean;
   muted: boolean;
@@ -203,6 +224,9 @@ export function newRecord(entry: JournalEntry): SessionRecord {
     isTranscriptReported: false,
     headless: false,
     process: null,
+    otherProcesses: [],
+    viewer: null,
+    parent: null,
     hookParent: null,
     inDaemon: false,
     env: {},
@@ -217,19 +241,22 @@ export function newRecord(entry: JournalEntry): SessionRecord {
     busyAt: 0,
     answered: [],
     inferred: false,
-    awaitsSubagents: false,
+    hasStopped: false,
+    isStopUnconfirmed: false,
     turns: [],
     turnCount: 0,
     prompts: [],
     running: [],
     requests: [],
     subagents: [],
+    background: [],
     endedSubagents: [],
     outcome: "new",
     end: null,
     prompt: null,
     lastMessage: null,
     question: null,
+    unanswered: null,
     error: null,
     seen: true,
     muted: false,
@@ -253,3 +280,6 @@ export function isCallOf(call: ToolCall, entry: JournalEntry): boolean {
 }
 
 export const isAtRest = ({ state }: SessionRecord): boolean => state === "idle" || state === "failed";
+
+/** The reasons for which a turn fails, other than a crash. */
+export const FAILURES: readonly Reason[] = ["rate_limit", "auth", "billing", "api"];

@@ -1,14 +1,18 @@
 import type { JournalEntry, Reason, State } from "@fleet/protocol";
+import { ANY_PROGRAM } from "@fleet/protocol/internal";
 import { claimRow } from "./exec-rows.js";
 import { endSession, found, informed, noteFacts, processExited, sessionEnded } from "./lifecycle.js";
 import { mirrored } from "./mirror.js";
 import { renamed, withFormerNames } from "./names.js";
 import { afterClockChange } from "./ordering.js";
+import { fromOtherProcess } from "./other-processes.js";
 import {
   appended,
+  FAILURES,
   foundSessionId,
   isTurnOpen,
   newRecord,
+  type PendingRequest,
   type SessionRecord,
   type Step,
   sessionKey,
@@ -17,7 +21,7 @@ import { answerSent, notified, rememberAnswered, requested, requestResolved } fr
 import { withSentPrompt } from "./sent-prompts.js";
 import { statusShown } from "./status.js";
 import { underParent } from "./subagent-sessions.js";
-import { failed, interrupted, prompted, stopped } from "./turns.js";
+import { failed, interrupted, prompted, stopConfirmed, stopped } from "./turns.js";
 import { subagentStarted, subagentStopped, toolEnded, toolStarted, toolsSettled } from "./work.js";
 
 const MOST_EVIDENCE = 8;
@@ -37,6 +41,7 @@ const STEPS = new Map<string, Step>([
   ["SubagentStart", subagentStarted],
   ["SubagentStop", subagentStopped],
   ["Stop", stopped],
+  ["StopConfirmed", stopConfirmed],
   ["StopFailure", failed],
   ["Interrupt", interrupted],
   ["Status", statusShown],
@@ -52,15 +57,26 @@ const MARKS = new Map<string, Partial<SessionRecord>>([
 ]);
 
 /** These events never create a session that is not known yet. */
-const NO_NEW_ROW = new Set(["SessionEnd", "Answer", "ProcessExit", "Rename", ...MARKS.keys()]);
+const NO_NEW_ROW = new Set(["SessionEnd", "Answer", "ProcessExit", "StopConfirmed", "Rename", ...MARKS.keys()]);
+
+const restingState = ({ outcome }: SessionRecord): [State, Reason] => [
+  FAILURES.includes(outcome) ? "failed" : "idle",
+  outcome,
+];
+
+/** Whoever quits an agent has seen its last answer. Nobody has seen a crash, or the result of a run. */
+function endedState(session: SessionRecord): [State, Reason] {
+  const isRun = session.headless || session.tool === ANY_PROGRAM;
+  if (!session.seen && session.end?.cause === "crash") return ["failed", "crash"];
+  return !session.seen && session.end?.cause === "exited" && isRun ? restingState(session) : ["offline", "exited"];
+}
 
 function stateOf(session: SessionRecord): [State, Reason | null] {
   const [request] = session.requests;
-  if (session.end) return session.end.cause === "crash" && !session.seen ? ["failed", "crash"] : ["offline", "exited"];
+  if (session.end) return endedState(session);
   if (request) return ["waiting", request.kind];
   if (session.running.length > 0 || session.subagents.length > 0) return ["active", null];
-  if (isTurnOpen(session)) return ["thinking", null];
-  return [["rate_limit", "auth", "api"].includes(session.outcome) ? "failed" : "idle", session.outcome];
+  return isTurnOpen(session) ? ["thinking", null] : restingState(session);
 }
 
 function withState(session: SessionRecord, entry: JournalEntry, before: SessionRecord | undefined): SessionRecord {
@@ -77,11 +93,13 @@ function withState(session: SessionRecord, entry: JournalEntry, before: SessionR
   });
 }
 
-/** Outside tmux, nothing shows that a dialog after the turn was dismissed, so marking it as seen closes it. */
+/** Marking a session as seen closes the requests whose end nothing shows: a notice, and outside tmux a dialog after the turn. */
 function marked(session: SessionRecord, entry: JournalEntry): SessionRecord {
-  if (entry.event !== "Seen" || session.terminal) return session;
+  if (entry.event !== "Seen") return session;
   const pending = session.requests;
-  session.requests = pending.filter((request) => !request.outlastsTurn);
+  const isNotice = ({ outlastsCall, kind, via }: PendingRequest): boolean =>
+    outlastsCall === true && kind === "input" && via === "hook";
+  session.requests = pending.filter((request) => !isNotice(request) && !(request.outlastsTurn && !session.terminal));
   rememberAnswered(session, pending, entry.timestamp);
   return session;
 }
@@ -118,13 +136,13 @@ export function reduce(sessions: ReadonlyMap<string, SessionRecord>, reported: J
   if (before && entry.event === "Reply") return [withSentPrompt(before, entry)];
   const mark = MARKS.get(entry.event);
   if (before && mark) return [withState(marked({ ...before, ...mark }, entry), entry, before)];
-  const step = STEPS.get(entry.event);
-  if (!step || (!before && NO_NEW_ROW.has(entry.event))) return [];
+  if (!STEPS.has(entry.event) || (!before && NO_NEW_ROW.has(entry.event))) return [];
 
   const session = before ? { ...afterClockChange(before, entry) } : newRecord(entry);
-  noteFacts(session, entry);
+  const own = fromOtherProcess(session, entry);
+  if (own) noteFacts(session, own);
   const pending = session.requests;
-  step(session, entry);
+  if (own) STEPS.get(own.event)?.(session, own);
   rememberAnswered(session, pending, entry.timestamp);
   if (entry.event !== "SessionInfo") session.updatedAt = Math.max(session.updatedAt, entry.timestamp);
   const claimed = claimRow(sessions, session, entry);

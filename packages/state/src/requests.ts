@@ -4,6 +4,7 @@ import {
   followsLatestTurn,
   isAnsweredAlready,
   isDuplicateRequest,
+  isLate,
   lastAnsweredAt,
   NOTICE_DELAY_MS,
 } from "./ordering.js";
@@ -32,6 +33,12 @@ function isPending(session: SessionRecord, entry: JournalEntry, summary: string)
   return known.some((request) => request.summary === summary && (!isOwn || request.agentId === entry.agent_id));
 }
 
+/** Only a request that holds up a call is a sign of work. */
+function isCurrent(session: SessionRecord, entry: JournalEntry): boolean {
+  if (entry.outlasts_turn) return followsLatestTurn(session, entry.timestamp);
+  return entry.outlasts_call ? !session.end && !isLate(session, entry.timestamp) : admitWork(session, entry);
+}
+
 export const requested: Step = (session, entry) => {
   // A request with no summary is paired with the latest free call, so a duplicate would take the call before that.
   if (entry.summary === null && isDuplicateRequest(session, entry)) return;
@@ -39,12 +46,9 @@ export const requested: Step = (session, entry) => {
   if (isPending(session, entry, summary) || isAnsweredAlready(session, entry, summary)) return;
 
   const outlastsTurn = entry.outlasts_turn ?? false;
-  const call = outlastsTurn ? undefined : callAskedAbout(session, entry);
+  const call = outlastsTurn || entry.outlasts_call ? undefined : callAskedAbout(session, entry);
   const agentId = entry.agent_id ?? call?.agentId ?? null;
-  const isCurrent = outlastsTurn
-    ? followsLatestTurn(session, entry.timestamp)
-    : admitWork(session, { ...entry, agent_id: agentId });
-  if (!isCurrent) return;
+  if (!isCurrent(session, { ...entry, agent_id: agentId })) return;
   // Evidence may have shown the dialog first. Keep that request's id, so that the user is alerted only once.
   const placeholder = session.requests.find((request) => request.inferred);
   const firstId = placeholder?.id ?? entry.request_id ?? `r${entry.seq}`;
@@ -61,6 +65,8 @@ export const requested: Step = (session, entry) => {
     since: entry.timestamp,
     inferred: false,
     outlastsTurn,
+    ...(entry.outlasts_call && { outlastsCall: true }),
+    ...(entry.reviewed && { isReviewed: true }),
     sent: null,
   };
   const others = session.requests.filter((other) => other !== placeholder);
@@ -73,7 +79,9 @@ export function inferRequest(session: SessionRecord, entry: JournalEntry, kind: 
   const call = session.running.findLast(({ startedAt }) => startedAt <= entry.timestamp + NOTICE_DELAY_MS);
   const agentId = call?.agentId ?? null;
   const hasEndedSince = !call && (session.turns.at(-1)?.calls.at(-1)?.endedAt ?? 0) > entry.timestamp;
-  if (hasEndedSince || !admitWork(session, { ...entry, agent_id: agentId })) return;
+  // A dialog that opens after the main agent's stop doesn't take that stop back.
+  const followsStop = session.hasStopped && agentId === null && !isLate(session, entry.timestamp);
+  if (hasEndedSince || !(followsStop || admitWork(session, { ...entry, agent_id: agentId }))) return;
   session.requests = [
     {
       id: `r${entry.seq}`,

@@ -14,10 +14,10 @@ const working: Step = (session, { timestamp: at }) => {
 const idle: Step = (session, { timestamp: at }) => {
   if (at <= session.busyAt) return;
   if (!isTurnOpen(session)) return endAllWork(session, at, session.outcome);
-  const { inferred, outcome, awaitsSubagents, hooked, reportsStarts, turns } = session;
+  const { inferred, outcome, hasStopped, hooked, reportsStarts, turns } = session;
   const { callCount, message } = turns.at(-1) ?? {};
   // If hooks reported the turn's start but no end, the turn was interrupted: a normal end would have fired a hook.
-  endAllWork(session, at, inferred || awaitsSubagents || (!hooked && message) ? "done" : "interrupted");
+  endAllWork(session, at, inferred || hasStopped || (!hooked && message) ? "done" : "interrupted");
   session.inferred = true;
   // Only the status showed this activity, with no prompt, call or message. It was not a turn, but perhaps a compaction.
   if (inferred && reportsStarts && callCount === 0 && !message) {
@@ -36,6 +36,7 @@ const idle: Step = (session, { timestamp: at }) => {
 export const statusShown: Step = (session, entry) => {
   if (session.end) return;
   if (session.outcome === "found") session.outcome = "new";
+  if (entry.timestamp > session.busyAt) session.background = entry.background ?? session.background;
   if (entry.status === "working") working(session, entry);
   else if (entry.status === "idle") idle(session, entry);
   else if (entry.status === "waiting") inferRequest(session, entry, entry.request_kind ?? "input");

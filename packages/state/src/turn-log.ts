@@ -12,7 +12,8 @@ const MOST_EARLIER_CALLS = 10;
 export function noteWork(session: SessionRecord, at: number): void {
   session.lastWorkAt = Math.max(session.lastWorkAt, at);
   session.busyAt = Math.max(session.busyAt, at);
-  session.awaitsSubagents = false;
+  session.hasStopped = false;
+  session.isStopUnconfirmed = false;
 }
 
 export function amendTurn(session: SessionRecord, change: Partial<Turn>): void {
@@ -53,12 +54,22 @@ export function endCalls(
     );
 }
 
-/** Ends the calls and requests that one agent had begun by `at`. Those of other agents stay. */
-export function settleAgent(session: SessionRecord, agentId: string | null, at: number): void {
+/** Ends the calls that one agent had begun by `at`, and the requests that held them up. Those of other agents stay. */
+export function settleCalls(session: SessionRecord, agentId: string | null, at: number): void {
   endCalls(session, at, "unfinished", (call) => call.agentId === agentId && call.startedAt <= at);
   session.requests = session.requests.filter(
-    (request) => request.agentId !== agentId || request.since > at || request.outlastsTurn,
+    (request) => request.agentId !== agentId || request.since > at || request.outlastsTurn || request.outlastsCall,
   );
+}
+
+/** The same for an agent that has stopped, whose other requests end too. */
+export function settleAgent(session: SessionRecord, agentId: string | null, at: number): void {
+  settleCalls(session, agentId, at);
+  const left = session.requests.filter(
+    (request) => request.outlastsCall && request.agentId === agentId && request.since <= at,
+  );
+  session.requests = session.requests.filter((request) => !left.includes(request));
+  session.unanswered = left.find(({ kind }) => kind === "question")?.summary ?? session.unanswered;
 }
 
 export function endSubagent(session: SessionRecord, id: string, at: number): void {
@@ -74,13 +85,14 @@ export function closeTurn(session: SessionRecord, at: number, outcome: Reason): 
   session.outcome = outcome;
   session.turnEdgeAt = Math.max(session.turnEdgeAt, at);
   session.inferred = false;
-  session.awaitsSubagents = false;
-  // The user who interrupted has already seen the session.
-  session.seen = outcome === "interrupted";
+  session.hasStopped = false;
+  session.isStopUnconfirmed = false;
+  // The user who interrupted has already seen the session. A helper's result goes to the agent that ran it.
+  session.seen = outcome === "interrupted" || (session.parent !== null && session.headless);
 }
 
 export function openTurn(session: SessionRecord, at: number, id: string | null): void {
-  if (isTurnOpen(session)) closeTurn(session, at, session.awaitsSubagents ? "done" : "interrupted");
+  if (isTurnOpen(session)) closeTurn(session, at, session.hasStopped ? "done" : "interrupted");
   settleAgent(session, null, at);
   session.requests = session.requests.filter((request) => !request.outlastsTurn);
   const earlier = session.turns.at(-1);
@@ -98,6 +110,7 @@ export function openTurn(session: SessionRecord, at: number, id: string | null):
   session.turns = appended(session.turns, turn, MOST_TURNS);
   session.turnCount += 1;
   session.lastMessage = null;
+  session.unanswered = null;
   session.changes = null;
   session.turnEdgeAt = at;
   session.inferred = false;

@@ -1,6 +1,7 @@
 import type { JournalEntry, Reason } from "@fleet/protocol";
 import { classifyEnd, continuesTurn, isLate } from "./ordering.js";
-import { isTurnOpen, MOST_AT_ONCE, type SessionRecord, type Step } from "./record.js";
+import { isOtherProcess } from "./other-processes.js";
+import { FAILURES, isTurnOpen, MOST_AT_ONCE, type SessionRecord, type Step } from "./record.js";
 import { noteArrival } from "./sent-prompts.js";
 import { amendTurn, closeTurn, endSubagent, noteMessage, noteWork, openTurn, settleAgent } from "./turn-log.js";
 import { subagentStopped } from "./work.js";
@@ -25,14 +26,16 @@ export const prompted: Step = (session, entry) => {
 };
 
 /** A subagent that runs inside one of the main agent's calls dies with that call. Those in the background go on. */
-function endSubagentsOfTurn(session: SessionRecord, { subagents: alive, timestamp: at }: JournalEntry): void {
+function endSubagentsOfTurn(session: SessionRecord, entry: JournalEntry): void {
+  const { subagents: alive, subagents_partial: isPartial, timestamp: at } = entry;
   const isInsideCall = (startedAt: number): boolean =>
     session.running.some((call) => call.agentId === null && call.startedAt <= startedAt);
-  for (const { id, startedAt } of session.subagents) {
-    if (startedAt <= at && (alive ? !alive.includes(id) : isInsideCall(startedAt))) endSubagent(session, id, at);
+  for (const { id, startedAt, isListed } of session.subagents) {
+    const isOver = alive && (isListed || !isPartial) ? !alive.includes(id) : isInsideCall(startedAt);
+    if (startedAt <= at && isOver && !isOtherProcess(id)) endSubagent(session, id, at);
   }
   const known = new Set([...session.subagents, ...session.endedSubagents].map(({ id }) => id));
-  const unannounced = alive?.filter((id) => !known.has(id)).map((id) => ({ id, startedAt: at })) ?? [];
+  const unannounced = alive?.filter((id) => !known.has(id)).map((id) => ({ id, startedAt: at, isListed: true })) ?? [];
   session.subagents = [...session.subagents, ...unannounced].slice(-MOST_AT_ONCE);
   if (alive?.length) session.busyAt = Math.max(session.busyAt, at);
 }
@@ -40,9 +43,11 @@ function endSubagentsOfTurn(session: SessionRecord, { subagents: alive, timestam
 function endTurn(session: SessionRecord, entry: JournalEntry, outcome: Reason): void {
   const at = entry.timestamp;
   if (!session.end) endSubagentsOfTurn(session, entry);
-  if (outcome === "done" && session.subagents.length > 0) {
+  session.background = entry.background ?? session.background;
+  if (outcome === "done" && !session.end && (session.subagents.length > 0 || entry.unconfirmed)) {
     settleAgent(session, null, at);
-    Object.assign(session, { awaitsSubagents: true, inferred: false, turnEdgeAt: at, lastWorkAt: at });
+    const isStopUnconfirmed = session.subagents.length === 0;
+    Object.assign(session, { hasStopped: true, isStopUnconfirmed, inferred: false, turnEdgeAt: at, lastWorkAt: at });
   } else closeTurn(session, at, outcome);
 }
 
@@ -71,10 +76,21 @@ const turnEnded =
       if (entry.via === "hook") session.turnEdgeAt = at;
       return;
     }
+    // A transcript tells of each stop, also of one from which the agent goes straight on.
+    if (session.isStopUnconfirmed && entry.via === "transcript" && outcome === "done") return;
+    // A prompt that was typed ahead runs under an id that only its end tells.
+    if (place === "ends" && entry.turn_id !== null) amendTurn(session, { id: entry.turn_id });
     if (entry.event === "StopFailure") session.error = entry.message ?? message;
     (place === "corrects" ? correctEnd : endTurn)(session, entry, outcome);
   };
 
 export const stopped = turnEnded(() => "done");
 export const interrupted = turnEnded(() => "interrupted");
-export const failed = turnEnded(({ reason }) => (reason === "rate_limit" || reason === "auth" ? reason : "api"));
+export const failed = turnEnded(({ reason }) => FAILURES.find((known) => known === reason) ?? "api");
+
+export const stopConfirmed: Step = (session, { timestamp: at }) => {
+  if (!session.isStopUnconfirmed || at < session.turnEdgeAt) return;
+  session.isStopUnconfirmed = false;
+  // Dated at the stop, so that a prompt whose hook is still on its way is not late.
+  if (session.subagents.length === 0) closeTurn(session, session.turnEdgeAt, "done");
+};

@@ -11,7 +11,7 @@ import {
   type Step,
   summaryOf,
 } from "./record.js";
-import { amendTurn, closeTurn, endCalls, endSubagent, logCall, noteWork, openTurn, settleAgent } from "./turn-log.js";
+import { amendTurn, closeTurn, endCalls, endSubagent, logCall, noteWork, openTurn, settleCalls } from "./turn-log.js";
 
 function admitSubagent(session: SessionRecord, id: string, at: number): boolean {
   if (session.subagents.some((subagent) => subagent.id === id)) return true;
@@ -49,7 +49,8 @@ const callFrom = (entry: JournalEntry): ToolCall => ({
 /** A request with no known call is closed as soon as its agent starts or ends any call. */
 function dropUnpairedRequests(session: SessionRecord, { agent_id, timestamp }: JournalEntry): void {
   session.requests = session.requests.filter(
-    (request) => request.call !== null || request.agentId !== agent_id || request.since > timestamp,
+    (request) =>
+      request.call !== null || request.outlastsCall || request.agentId !== agent_id || request.since > timestamp,
   );
 }
 
@@ -96,7 +97,12 @@ export const toolEnded: Step = (session, entry) => {
     logCall(session, { ...callFrom(entry), endedAt: at, result });
 };
 
-export const toolsSettled: Step = (session, entry) => settleAgent(session, entry.agent_id, entry.timestamp);
+/** An agent that asks its model is at work, whoever began the turn. */
+export const toolsSettled: Step = (session, entry) => {
+  settleCalls(session, entry.agent_id, entry.timestamp);
+  if (!entry.resumes || entry.agent_id !== null || !admitWork(session, entry)) return;
+  if (entry.turn_id !== null) amendTurn(session, { id: entry.turn_id });
+};
 
 export const subagentStarted: Step = (session, entry) => void (entry.agent_id !== null && admitWork(session, entry));
 
@@ -105,7 +111,8 @@ export const subagentStopped: Step = (session, { agent_id: id, timestamp: at, re
   const subagent = session.subagents.find((known) => known.id === id);
   if (subagent && subagent.startedAt > at) return;
   endSubagent(session, id, at);
-  const wasLast = subagent && session.awaitsSubagents && session.subagents.length === 0;
+  const wasLast = subagent && session.hasStopped && session.subagents.length === 0;
   // The turn is done unless the parent will resume. It won't if it has stopped again since this event.
-  if (wasLast && (!resumes || at < session.turnEdgeAt)) closeTurn(session, Math.max(at, session.turnEdgeAt), "done");
+  if (wasLast && !session.isStopUnconfirmed && (!resumes || at < session.turnEdgeAt))
+    closeTurn(session, Math.max(at, session.turnEdgeAt), "done");
 };

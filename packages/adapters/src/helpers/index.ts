@@ -21,10 +21,11 @@ export {
   writing,
 } from "./file-changes.js";
 export { hasFlag, optionsIn, takeOption } from "./flags.js";
+export { foldersAbove } from "./folders.js";
 export { inputAsText, joinLines } from "./input-text.js";
 export { applyPatchSection, patchChanges } from "./patch-format.js";
 export { argumentsOf, nativeArgumentsOf } from "./programs.js";
-export { rowAbove, ruledInput, span } from "./screens.js";
+export { ASKS_FOR_TRUST, rowAbove, ruledInput, span, trustDialog } from "./screens.js";
 export {
   describeCommand,
   describeMcpCall,

@@ -1,4 +1,5 @@
 import type { InputBox, Screen } from "../answers.js";
+import type { StartingProcess } from "../evidence.js";
 
 /** The indexes from `first` to `last`. */
 export const span = (first: number, last: number): number[] =>
@@ -26,3 +27,9 @@ export function ruledInput({ rows, brightRows, cursor }: Screen, prompt: string)
   const isEmpty = lines.length === 1 && cursor.x === INDENT && isPlaceholder;
   return { lines: isEmpty ? [] : lines, rows: isEmpty ? [top, bottom] : span(top, bottom) };
 }
+
+export const ASKS_FOR_TRUST = "Do you trust this folder?";
+
+/** An agent's `startDialog`, for one whose pane asks about its folder in the usual words. */
+export const trustDialog = ({ screen = "" }: Pick<StartingProcess, "screen">): string | undefined =>
+  /trust (the files in )?this folder\?/i.test(screen) ? ASKS_FOR_TRUST : undefined;

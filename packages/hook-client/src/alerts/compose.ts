@@ -17,6 +17,7 @@ const WORDING: Record<string, { title: string; lead: string }> = {
   done: { title: "is done", lead: "Said:" },
   rate_limit: { title: "hit a rate limit", lead: "Error:" },
   auth: { title: "can't sign in", lead: "Error:" },
+  billing: { title: "has a billing problem", lead: "Error:" },
   api: { title: "failed", lead: "Error:" },
   crash: { title: "crashed", lead: "Last:" },
 };

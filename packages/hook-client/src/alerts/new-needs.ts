@@ -11,8 +11,14 @@ export function describeNeed(session: SessionRecord, { reason, text }: OpenNeed,
   return { name: titled || (name ?? place), reason, text, session: id, tool, project, branch, cwd };
 }
 
+export interface RaisedNeed {
+  session: SessionRecord;
+  key: string;
+  need: Need;
+}
+
 /** Folds newly collected entries in, and returns the needs that they have raised and left open. */
-export function needsRaisedBy(folded: Folded, entries: readonly JournalEntry[]): Need[] {
+export function needsRaisedBy(folded: Folded, entries: readonly JournalEntry[]): RaisedNeed[] {
   const raised = new Set<string>();
   for (const entry of entries) {
     const changes = foldIn(folded, entry);
@@ -27,6 +33,6 @@ export function needsRaisedBy(folded: Folded, entries: readonly JournalEntry[]):
       ({ text }, index, all) => all.findIndex((need) => need.text === text) === index,
     );
     const open = distinct.filter(({ key }) => raised.has(`${key} ${session.id}`));
-    return open.map((need) => describeNeed(session, need));
+    return open.map((need) => ({ session, key: need.key, need: describeNeed(session, need) }));
   });
 }

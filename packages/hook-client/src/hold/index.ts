@@ -8,6 +8,7 @@ import { parseJson } from "@fleet/protocol/internal";
 import { type FleetPaths, pidExists } from "@fleet/system";
 import { CHECK_MS, sendHoldCall } from "./conversation.js";
 import { watchDialog } from "./open-dialog.js";
+import { holdsUpOtherHooks } from "./other-hooks.js";
 
 type Header = InboxHeader & { request: string };
 
@@ -76,7 +77,8 @@ export async function hold(
     }
   }
 
-  const output = payload === undefined ? "" : await Promise.race([offer().catch(() => ""), untilOrphaned(header.ppid)]);
+  const mayWait = payload !== undefined && !holdsUpOtherHooks(adapter, header, payload);
+  const output = !mayWait ? "" : await Promise.race([offer().catch(() => ""), untilOrphaned(header.ppid)]);
   if (!isRecorded) writeInboxFile(paths, header, input);
   return output;
 }

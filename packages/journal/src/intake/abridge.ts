@@ -1,5 +1,5 @@
 import { type FleetEvent, LIMITS, type RequestDetail } from "@fleet/protocol";
-import { clip, closingQuestion } from "@fleet/protocol/internal";
+import { clip, closingQuestion, summaryLine } from "@fleet/protocol/internal";
 
 const NAME_LENGTH = 1024;
 const PROMPT_LENGTH = 2000;
@@ -9,6 +9,7 @@ const DETAIL_LENGTH = 8000;
 const CHANGES_LENGTH = 128_000;
 const MOST_CHANGES = 100;
 const MOST_SUBAGENTS = 100;
+const MOST_BACKGROUND = 20;
 
 function abridgeInput(input: FleetEvent["tool_input"]): FleetEvent["tool_input"] {
   if (input === null || typeof input === "string") return input && clip(input, INPUT_LENGTH);
@@ -61,6 +62,7 @@ export function abridge<T extends FleetEvent>(event: T): T {
   if (event.offered_rules) short.offered_rules = undefined;
   short.tool_input = abridgeInput(event.tool_input);
   short.detail &&= abridgeDetail(short.detail);
+  if (event.background) short.background = event.background.slice(0, MOST_BACKGROUND).map((line) => summaryLine(line));
   short.subagents &&= short.subagents.slice(0, MOST_SUBAGENTS).map((id) => clip(id, NAME_LENGTH));
   return short;
 }

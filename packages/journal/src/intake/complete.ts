@@ -21,10 +21,21 @@ export function addProject(event: FleetEvent, lookUp: (cwd: string) => Project):
   if (checkout) event.commit = commitOf(checkout);
 }
 
+const lastLines = (path: string | null): unknown[] => [
+  ...jsonLines((path && unlessUnavailable(() => readRange(path, -TRANSCRIPT_TAIL_BYTES))) || Buffer.alloc(0)),
+];
+
+/** Notes that a reviewer gets a permission request first, which its hook doesn't say. */
+export function completeRequest(request: Report, { evidence }: Adapter): void {
+  const transcript = evidence?.transcript;
+  if (request.request_kind !== "permission" || !transcript?.hasReviewer) return;
+  const settings = lastLines(request.transcript_path).flatMap((line) => transcript.hasReviewer?.(line) ?? []);
+  if (settings.at(-1)) request.reviewed = true;
+}
+
 /** The main agent's transcript events up to the time of the hook. The file may already hold a later turn. */
 function saidBefore({ transcript_path: path, timestamp }: Report, transcript: TranscriptSource): EventInput[] {
-  const tail = (path && unlessUnavailable(() => readRange(path, -TRANSCRIPT_TAIL_BYTES))) || Buffer.alloc(0);
-  return [...jsonLines(tail)]
+  return lastLines(path)
     .flatMap((line) => transcript.read(line))
     .filter((said) => !said.agent_id && (said.timestamp ?? 0) <= timestamp);
 }

@@ -2,9 +2,10 @@ import type { Adapter, HookInput, ProcessRole } from "@fleet/adapters";
 import { defaultAdapter, describeCall, replacesSession } from "@fleet/adapters/internal";
 import { type EventInput, type FleetEvent, type ProcessId, parseEvent } from "@fleet/protocol";
 import { type ProcessInfo, type Project, projectOf, systemProcesses } from "@fleet/system";
+import { StopCheck } from "../evidence/stop-check.js";
 import type { SkipCause } from "../inbox/files.js";
 import { CANONICAL, type InboxHeader } from "../inbox/format.js";
-import { addProject, completeStop, type Report } from "./complete.js";
+import { addProject, completeRequest, completeStop, type Report } from "./complete.js";
 import { hadOwnHooks } from "./repeated-hooks.js";
 import { testReport } from "./test-event.js";
 
@@ -37,6 +38,11 @@ export const WITHOUT_TRUSTED_FIELDS = {
   commit: undefined,
   changes: undefined,
   began_dirty: undefined,
+  unconfirmed: undefined,
+  reviewed: undefined,
+  beside: undefined,
+  parent: undefined,
+  viewer: undefined,
 };
 
 /** Prefers the agent's own timestamp for ordering, unless it is too far from the file's time to be trusted. */
@@ -140,6 +146,13 @@ export function createIntake(adapters: readonly Adapter[], processes = systemPro
     const request = events.find(({ event }) => event === "Request");
     if (request && header.request) request.request_id = header.request;
     for (const event of events) completeStop(finish(event, adapter, origin), adapter);
+    const stop = events.find(({ event, agent_id }) => event === "Stop" && agent_id === null);
+    if (stop && origin.process?.start !== "gone") {
+      const { session_id: sessionId, transcript_path: transcriptPath, timestamp: stoppedAt } = stop;
+      const session = { sessionId, place: { home, env }, hookParent: header.ppid, transcriptPath, stoppedAt };
+      if (new StopCheck(adapter, processes, session).timeLeft() !== 0) stop.unconfirmed = true;
+    }
+    if (request) completeRequest(request, adapter);
     const canWait = adapter.hooks?.events.some(({ name, role }) => name === header.event && role === "request");
     if (request && canWait) request.hides_prompt = adapter.answers?.hook?.hidesPrompt(request);
     return events;

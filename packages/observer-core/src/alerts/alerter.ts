@@ -10,7 +10,9 @@ import {
   type Need,
   notifySettings,
   testAlert,
+  waitForDeciders,
 } from "@fleet/hook-client/internal";
+import { REST_MS } from "@fleet/journal";
 import type { Alert, ConfigFile, Delivery, JournalEntry } from "@fleet/protocol";
 import { parseDuration } from "@fleet/protocol/internal";
 import { newNeeds } from "@fleet/state";
@@ -81,8 +83,10 @@ export function startAlerts({ paths, pipeline, faults, config, pushConfig }: Par
       }),
     );
 
-  async function raise(id: string, key: string, kind: "need" | "reminder"): Promise<void> {
-    await pause(GRACE_MS);
+  async function raise(id: string, key: string, kind: "need" | "reminder", grace: number): Promise<void> {
+    await pause(grace);
+    await waitForDeciders(() => store.records.get(id), key);
+    if (kind === "need") unpushed.add(id, key, Date.now() - GRACE_MS);
     const env = store.records.get(id)?.env;
     if (!env || !findNeed(store, id, key)) return;
     // If it is unknown whether the user is looking at the pane, alert anyway.
@@ -92,8 +96,8 @@ export function startAlerts({ paths, pipeline, faults, config, pushConfig }: Par
     if (need && isWanted(need, settings)) await broadcast(alertOf(need, kind, settings));
   }
 
-  function start(id: string, key: string, kind: "need" | "reminder"): void {
-    const work = faults.contain("alerts", () => raise(id, key, kind)).finally(() => underWay.delete(work));
+  function start(id: string, key: string, kind: "need" | "reminder", grace = GRACE_MS): void {
+    const work = faults.contain("alerts", () => raise(id, key, kind, grace)).finally(() => underWay.delete(work));
     underWay.add(work);
   }
 
@@ -108,12 +112,15 @@ export function startAlerts({ paths, pipeline, faults, config, pushConfig }: Par
     via !== "hook" && via !== "socket" && timestamp < startByClock();
 
   pipeline.onChange((change, entry) => {
-    if (entry.via === "session-file" || isOldEvidence(entry) || entry.at - entry.timestamp > FRESH_MS) return;
+    const confirmsHook = change.before?.isStopUnconfirmed ?? false;
+    if (
+      entry.via === "session-file" ||
+      (isOldEvidence(entry) && !confirmsHook) ||
+      entry.at - entry.timestamp > FRESH_MS
+    )
+      return;
     const { id } = change.after;
-    for (const { key } of newNeeds(change)) {
-      start(id, key, "need");
-      unpushed.add(id, key, entry.at);
-    }
+    for (const { key } of newNeeds(change)) start(id, key, "need", confirmsHook ? GRACE_MS - REST_MS : GRACE_MS);
   });
 
   return {

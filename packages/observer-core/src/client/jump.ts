@@ -1,4 +1,5 @@
 import { groupOf, oneLine, type Session, type SessionDetail, sortSessions } from "@fleet/protocol";
+import { hasEnded } from "@fleet/protocol/internal";
 import { type FleetPaths, fleetPaths, systemProcesses } from "@fleet/system";
 import { type Arrival, focus, type Reach, type Variables } from "@fleet/terminals";
 import type { Connection } from "./connection.js";
@@ -21,8 +22,9 @@ const START_SLACK_MS = 2000;
 const UNCHECKED_MS = 60_000;
 
 /** The observer learns of an exit a moment late, and by then the pid may be another process's. */
-function hasEnded({ state, reason, pid, host, updatedAt }: Session): boolean {
-  if (state === "offline" || reason === "crash") return true;
+function isGone(session: Session): boolean {
+  const { pid, host, updatedAt } = session;
+  if (hasEnded(session)) return true;
   if (pid === null || host !== null) return false;
   const startedAt = systemProcesses.read(pid)?.startedAt;
   return startedAt === undefined || startedAt > Math.max(updatedAt + START_SLACK_MS, Date.now() - UNCHECKED_MS);
@@ -43,7 +45,7 @@ const markSeen = (connection: Connection, { id, seen, state }: Session): Promise
   seen && state !== "waiting" ? null : connection.call("mark", { session: id, as: "Seen" });
 
 async function approach(session: SessionDetail, paths: FleetPaths): Promise<Arrival> {
-  if (hasEnded(session)) return { reached: "nowhere", remedy: "it has ended" };
+  if (isGone(session)) return { reached: "nowhere", remedy: "it has ended" };
   if (session.host === null) return focus(session);
   const attach = remoteAttach(paths, session);
   return typeof attach === "string" ? { reached: "nowhere", remedy: attach } : { reached: "pane", attach };
@@ -80,7 +82,7 @@ export async function jumpToNext(
   paths: FleetPaths = fleetPaths(),
 ): Promise<Partial<Jump> & { message: string }> {
   const line = await waitingLine(connection);
-  const position = line.findIndex((session) => session.host === null && !hasEnded(session) && isAt(session.env));
+  const position = line.findIndex((session) => session.host === null && !isGone(session) && isAt(session.env));
   const here = line[position];
   if (here) await markSeen(connection, here);
   let failure: Jump | undefined;

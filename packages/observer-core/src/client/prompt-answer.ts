@@ -1,5 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { FleetError, oneLine, type PromptReceipt, type SessionDetail, type Turn } from "@fleet/protocol";
+import { hasEnded } from "@fleet/protocol/internal";
 import type { Sources } from "../store/sources.js";
 import { within } from "../within.js";
 import { connectToObserver } from "./connection.js";
@@ -26,8 +27,7 @@ async function progressOf(sources: Sources, sessionId: string, promptId: string)
     const sent = session.prompts?.find(({ id }) => id === promptId);
     const turn = sent?.arrivedAt && session.turns.findLast(({ startedAt }) => startedAt <= (sent.arrivedAt ?? 0));
     if (turn) return { session, turn };
-    if (session.state === "offline" || session.reason === "crash")
-      throw new FleetError(`${session.name} has ended before it took the prompt.`);
+    if (hasEnded(session)) throw new FleetError(`${session.name} has ended before it took the prompt.`);
     if (queued) return { waitsIn: queued.session, held: queued.held };
     throw new FleetError("The prompt was removed from the queue.");
   } catch (error) {

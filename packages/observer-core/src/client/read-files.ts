@@ -1,4 +1,4 @@
-import { type Report, readInbox } from "@fleet/journal";
+import { type Report, readInbox, withRelations } from "@fleet/journal";
 import type { Session, SessionDetail } from "@fleet/protocol";
 import type { Change } from "@fleet/state";
 import { systemProcesses } from "@fleet/system";
@@ -34,7 +34,13 @@ export async function foldUnjournalled(
 ): Promise<void> {
   const record = (reports: Iterable<Report>): void => {
     for (const report of reports) {
-      const changes = store.apply({ id: null, ...report, v: 1, seq: store.seq + 1, at: Date.now() });
+      const changes = store.apply({
+        id: null,
+        ...withRelations(report, store.records),
+        v: 1,
+        seq: store.seq + 1,
+        at: Date.now(),
+      });
       onChanges?.(changes, report);
     }
   };

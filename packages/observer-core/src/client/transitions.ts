@@ -8,7 +8,7 @@ import { toSession } from "../store/view.js";
 import { connectToObserver } from "./connection.js";
 import { foldUnjournalled, inboxReports } from "./read-files.js";
 
-export interface Transition extends Pick<Session, "id" | "tool" | "pid" | "state" | "reason"> {
+export interface Transition extends Pick<Session, "id" | "tool" | "pid" | "state" | "reason" | "ended"> {
   /** Another session of its process has taken its place. */
   replaced: boolean;
 }
@@ -47,8 +47,8 @@ export async function* watchSessions(sources: Sources, since: number, until: num
   function note(changes: Change[], { timestamp }: { timestamp: number }): void {
     for (const { before, after } of timestamp < since ? [] : changes) {
       if (before?.evidence === after.evidence && isListed(after)) continue;
-      const { id, tool, pid, state, reason } = toSession(after, "");
-      transitions.push({ id, tool, pid, state, reason, replaced: !isListed(after) });
+      const { id, tool, pid, state, reason, ended } = toSession(after, "");
+      transitions.push({ id, tool, pid, state, reason, ended, replaced: !isListed(after) });
     }
   }
 

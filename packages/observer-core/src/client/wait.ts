@@ -1,4 +1,5 @@
 import { FleetError, groupOf, oneLine, type Session, type State } from "@fleet/protocol";
+import { hasEnded } from "@fleet/protocol/internal";
 import { selectSession } from "../store/select.js";
 import type { Sources } from "../store/sources.js";
 import { type Transition, watchSessions } from "./transitions.js";
@@ -27,11 +28,11 @@ function judge<Wanted extends WantedState>(
   moment: Moment,
   wanted: readonly Wanted[],
 ): Wanted | undefined {
-  const { id, state, reason, replaced } = moment;
+  const { id, reason, replaced } = moment;
   if (reason === "found" || (replaced && target.reason === "found" && id === target.id)) return undefined;
   const met = firstMet(moment, wanted);
   if (met) return met;
-  if (state !== "offline" && reason !== "crash") return undefined;
+  if (!hasEnded(moment)) return undefined;
   const offline = wanted.find((word) => word === "offline");
   if (offline) return offline;
   const fate = replaced ? "was replaced by a new session" : reason === "crash" ? "crashed" : "is offline";
@@ -61,7 +62,7 @@ export async function waitForState<Wanted extends WantedState = State>(
   for await (const look of watchSessions(sources, since, until)) {
     const chosen = target ?? selectSession(look.sessions, selector);
     const isChosen = (moment: Moment): boolean => isOf(chosen, moment);
-    const now: Moment = look.sessions.find(isChosen) ?? { ...chosen, state: "offline", reason: "exited" };
+    const now: Moment = look.sessions.find(isChosen) ?? { ...chosen, state: "offline", reason: "exited", ended: true };
     for (const moment of [...look.transitions.filter(isChosen), now]) {
       const state = judge(chosen, moment, wanted);
       if (state) return state;

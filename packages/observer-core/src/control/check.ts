@@ -1,6 +1,6 @@
+import { reportOn } from "@fleet/journal";
 import { type Answer, type AnswerForm, FleetError } from "@fleet/protocol";
 import { checkMode } from "@fleet/protocol/internal";
-import { reportOn } from "../store/own-events.js";
 import type { Offer } from "../store/view.js";
 import type { Answering, ControlParts } from "./transport.js";
 

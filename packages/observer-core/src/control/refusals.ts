@@ -35,7 +35,7 @@ export const HOOK = {
     "A run with no terminal waits for fleet only in away mode, with `away.headless` set.",
     "For the next one, run `fleet config set away.headless true` and `fleet away on`.",
   ),
-  left: refusal("Its hook is not waiting for fleet any more."),
+  left: refusal("Its hook is not waiting for fleet: it has ended, or made way for a hook of yours."),
   noAnswers: (agent: string) => refusal(`${agent} gives fleet no way to answer.`),
 };
 
@@ -54,6 +54,7 @@ export const PANE = {
   ended: refusal("Its agent has ended.", "Start it again."),
   takesNoKeys: refusal("Its process is not an agent that takes keys.", "Run the agent interactively."),
   nested: refusal("Its agent doesn't run directly in that tmux pane.", "Use its own terminal."),
+  shared: refusal("Its terminal has several sessions, and keys would go to the one in front.", "Go to its terminal."),
   suspended: refusal("Its agent is suspended, or not in the foreground of its pane.", "Run `fg` there."),
   inMode: refusal("Its pane is in copy mode, or under a chooser.", "Press q there."),
   synchronized: refusal(

@@ -1,6 +1,6 @@
+import { reportOn } from "@fleet/journal";
 import { foundSessionId, isAtRest, type SessionRecord } from "@fleet/state";
 import { listPanes, viewPanes } from "@fleet/terminals/internal";
-import { reportOn } from "../store/own-events.js";
 import { adapterOf, type EvidenceContext, liveSessions, type Source } from "./context.js";
 import { folderFacts } from "./found.js";
 import { byServer } from "./panes.js";

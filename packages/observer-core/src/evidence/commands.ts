@@ -1,4 +1,4 @@
-import { reportOn } from "../store/own-events.js";
+import { reportOn } from "@fleet/journal";
 import { adapterOf, type EvidenceContext, liveSessions, type Source } from "./context.js";
 
 /** Start times come in hundredths of a second. */

@@ -1,11 +1,12 @@
-import type { SessionRecord } from "@fleet/state";
-import { reportOn } from "../store/own-events.js";
-import { type EvidenceContext, liveSessions, type Source } from "./context.js";
+import { reportOn } from "@fleet/journal";
+import { type SessionRecord, sameProcess } from "@fleet/state";
+import { adapterOf, type EvidenceContext, liveSessions, type Source } from "./context.js";
 import { processFacts } from "./found.js";
 import type { AgentProcess } from "./process-table.js";
 
 /** For this long after a prompt, the client that sent it is assumed to be still running. */
 const PROMPT_IS_NEW_MS = 5000;
+const LAUNCH_MS = 5000;
 
 /** The agents at terminals that the daemon of this session may be serving. */
 export function clientsOfDaemon(context: EvidenceContext, session: SessionRecord): AgentProcess[] {
@@ -18,13 +19,30 @@ export function clientsOfDaemon(context: EvidenceContext, session: SessionRecord
     );
 }
 
+/** A client makes its first session as it starts. */
+function launcherOf(
+  context: EvidenceContext,
+  session: SessionRecord,
+  clients: AgentProcess[],
+): AgentProcess | undefined {
+  const createdAt = adapterOf(context, session)?.daemon?.createdAt?.(session.sessionId) ?? 0;
+  const matched = [...liveSessions(context)].filter(({ inDaemon }) => inDaemon).map(({ process }) => process);
+  const [only, other] = clients.filter(
+    (client) =>
+      client.startedAt <= createdAt &&
+      createdAt - client.startedAt < LAUNCH_MS &&
+      !matched.some((process) => sameProcess(process, client)),
+  );
+  return other ? undefined : only;
+}
+
 function uniqueClient(context: EvidenceContext, session: SessionRecord, promptedAt: number): AgentProcess | undefined {
   const clients = clientsOfDaemon(context, session).filter((client) => client.startedAt <= promptedAt);
   // The first client starts the daemon, and so is its parent. That identifies it only while it is the only client.
   const starter = context.processes.read(session.hookParent ?? 0)?.parent;
   if (clients.length === 1 && clients[0]?.pid === starter) return clients[0];
   const inFolder = clients.filter((client) => context.processes.folderOf(client.pid) === session.cwd);
-  return inFolder.length === 1 ? inFolder[0] : undefined;
+  return inFolder.length === 1 ? inFolder[0] : launcherOf(context, session, inFolder);
 }
 
 /** A shared daemon's hooks name no terminal, so this matches each of its sessions to the client that shows it. */
@@ -38,7 +56,7 @@ export function daemonClients(context: EvidenceContext): Source {
       for (const id of tried.keys()) if (!unmatched.some((session) => session.id === id)) tried.delete(id);
       for (const session of unmatched) {
         const turn = session.turns.at(-1);
-        if (!turn?.prompt || tried.get(session.id) === turn.startedAt) continue;
+        if (!turn || tried.get(session.id) === turn.startedAt) continue;
         tried.set(session.id, turn.startedAt);
         const hasRival = [...liveSessions(context)].some(
           (other) => other !== session && other.inDaemon && other.tool === session.tool && other.cwd === session.cwd,
@@ -47,7 +65,12 @@ export function daemonClients(context: EvidenceContext): Source {
         const client = uniqueClient(context, session, turn.startedAt);
         if (client)
           context.record([
-            reportOn(session, "process", { event: "SessionInfo", ...processFacts(client), replaces: true }),
+            reportOn(session, "process", {
+              event: "SessionInfo",
+              ...processFacts(client),
+              replaces: true,
+              concurrent: true,
+            }),
           ]);
       }
     },

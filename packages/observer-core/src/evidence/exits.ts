@@ -1,6 +1,6 @@
+import { reportOn } from "@fleet/journal";
 import { isAtRest, type SessionRecord } from "@fleet/state";
 import { pidExists } from "@fleet/system";
-import { reportOn } from "../store/own-events.js";
 import { type EvidenceContext, liveSessions, type Source } from "./context.js";
 
 /** Detecting a zombie or a reused pid is costly, so an idle or failed session is checked only this often. */

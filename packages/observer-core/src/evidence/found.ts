@@ -1,8 +1,7 @@
-import { profileIn } from "@fleet/journal";
+import { profileIn, reportOn } from "@fleet/journal";
 import type { EventInput } from "@fleet/protocol";
-import { foundSessionId } from "@fleet/state";
+import { foundSessionId, sameProcess } from "@fleet/state";
 import { commitOf, findCheckout, projectOf } from "@fleet/system";
-import { reportOn } from "../store/own-events.js";
 import type { EvidenceContext, Source } from "./context.js";
 import type { AgentProcess } from "./process-table.js";
 
@@ -43,8 +42,8 @@ export function foundAgents(context: EvidenceContext): Source {
           continue;
         }
         accountedFor.add(agent);
-        const isKnown = [...context.store.records.values()].some(
-          ({ process }) => process?.pid === agent.pid && process.start === agent.start,
+        const isKnown = [...context.store.records.values()].some((session) =>
+          [session, ...session.otherProcesses].some(({ process }) => sameProcess(process, agent)),
         );
         if (isKnown || !context.processes.isAlive(agent)) continue;
         const session = { tool: agent.adapter.name, sessionId: foundSessionId(agent.pid) };

@@ -11,8 +11,12 @@ import { type PaneViews, paneDialogs, paneLabels } from "./panes.js";
 import { ProcessTable } from "./process-table.js";
 import { sharedLogs } from "./shared-logs.js";
 import { readProcessStatus } from "./sightings.js";
+import { startDialogs } from "./start-dialogs.js";
 import { statusFolders } from "./status-folders.js";
+import { stops } from "./stops.js";
+import { suspensions } from "./suspensions.js";
 import { transcripts } from "./transcripts.js";
+import { viewers } from "./viewers.js";
 
 export interface EvidenceOptions extends Omit<EvidenceContext, "table"> {
   readsPanes(): boolean;
@@ -37,10 +41,18 @@ export interface Evidence {
 export function openEvidence(options: EvidenceOptions): Evidence {
   const context = { ...options, table: new ProcessTable(options.processes, options.adapters, options.place) };
   // Files come before exits, so that a turn which ended just before its process did is no crash.
-  const files = [transcripts(context), sharedLogs(context), statusFolders(context)];
-  const processes = [exits(context), daemonClients(context), foundAgents(context), approvedCommands(context)];
+  const files = [transcripts(context), sharedLogs(context), statusFolders(context), stops(context)];
+  const processes = [
+    exits(context),
+    daemonClients(context),
+    foundAgents(context),
+    viewers(context),
+    approvedCommands(context),
+    suspensions(context),
+  ];
   const [labels, dialogs] = [paneLabels(context), paneDialogs(context, options.onViews)];
   const blanks = blankPanes(context);
+  const starts = startDialogs(context, options.readsPanes);
   const busy = new Set<Source>();
 
   function check(sources: readonly Source[], tick: number | undefined): void {
@@ -57,7 +69,7 @@ export function openEvidence(options: EvidenceOptions): Evidence {
   return {
     pass(tick) {
       check([...files, ...processes], tick);
-      ask(labels, tick);
+      for (const source of [labels, starts]) ask(source, tick);
       if (options.readsPanes()) for (const source of [dialogs, blanks]) ask(source, tick);
       else options.contain(dialogs.name, () => options.onViews?.(new Map()));
     },
@@ -74,7 +86,7 @@ export function openEvidence(options: EvidenceOptions): Evidence {
       // The second round reads the transcripts of the sessions that the first has found.
       check(files, 0);
       check([...files, ...processes], 0);
-      await ask(labels, 0);
+      await Promise.all([ask(labels, 0), ask(starts, 0)]);
     },
     daemonClients: (session) => clientsOfDaemon(context, session),
     close() {

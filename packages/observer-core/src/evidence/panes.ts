@@ -1,6 +1,6 @@
+import { reportOn } from "@fleet/journal";
 import type { SessionRecord } from "@fleet/state";
 import { listPanes, type Pane, type PaneView, paneAddress, viewPanes } from "@fleet/terminals/internal";
-import { reportOn } from "../store/own-events.js";
 import { adapterOf, type EvidenceContext, liveSessions, recordIfChanged, type Source } from "./context.js";
 
 /** One look at the panes of the waiting sessions. Undefined for a pane that can't be read. */
@@ -28,7 +28,8 @@ function paneOf(
   session: SessionRecord,
   panes: readonly Pane[],
 ): Pane | "elsewhere" | undefined {
-  const lineage = session.process ? context.table.lineage(session.process.pid) : [];
+  const shownBy = session.viewer ?? session.process;
+  const lineage = shownBy ? context.table.lineage(shownBy.pid) : [];
   const above = panes.find((pane) => lineage.includes(pane.pid));
   if (above) return above;
   const argv = session.process && context.processes.read(session.process.pid)?.argv;

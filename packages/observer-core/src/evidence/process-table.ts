@@ -8,6 +8,9 @@ export interface AgentProcess extends ProcessInfo {
   env: Record<string, string>;
 }
 
+/** A process that only shows a session. `shows` is the start of that session's id. */
+type Viewer = AgentProcess & { shows: string };
+
 /** A new process may still be a shell that is about to exec, so it is read again until it is this old. */
 const YOUNG_MS = 3000;
 
@@ -18,6 +21,7 @@ export class ProcessTable {
   readonly #place: Place;
   readonly #known = new Map<number, ProcessInfo | undefined>();
   readonly #agents = new Map<number, AgentProcess>();
+  readonly #viewers = new Map<number, Viewer>();
   #young: number[] = [];
   #scannedAt = Number.NEGATIVE_INFINITY;
 
@@ -42,6 +46,10 @@ export class ProcessTable {
 
   agents(): AgentProcess[] {
     return [...this.#agents.values()];
+  }
+
+  viewers(): Viewer[] {
+    return [...this.#viewers.values()];
   }
 
   childrenOf(pid: number): ProcessInfo[] {
@@ -69,17 +77,23 @@ export class ProcessTable {
   #forget(pid: number): void {
     this.#known.delete(pid);
     this.#agents.delete(pid);
+    this.#viewers.delete(pid);
   }
 
   #note(pid: number, info: ProcessInfo | undefined): void {
-    this.#agents.delete(pid);
+    this.#forget(pid);
     this.#known.set(pid, info);
-    const adapter = info?.hasTerminal && this.#adapters.find((each) => each.processRole?.(info.argv) === "agent");
+    const adapter =
+      info?.hasTerminal &&
+      this.#adapters.find((each) => each.processRole?.(info.argv) === "agent" || each.attachesTo?.(info.argv));
     if (!info || !adapter) return;
     // Of an agent that starts itself again, only the second process counts.
     const { relaunchVariable: mark } = adapter;
     if (mark !== undefined && !this.#processes.variables(pid, [mark])[mark]) return;
     const { HOME: home, ...env } = this.variables(pid, adapter);
-    if (home === this.#place.home) this.#agents.set(pid, { ...info, adapter, env });
+    if (home !== this.#place.home) return;
+    const shows = adapter.attachesTo?.(info.argv);
+    if (shows) this.#viewers.set(pid, { ...info, adapter, env, shows });
+    else this.#agents.set(pid, { ...info, adapter, env });
   }
 }

@@ -1,7 +1,6 @@
+import { reportOn, Tail } from "@fleet/journal";
 import { isAtRest, sessionKey } from "@fleet/state";
-import { reportOn } from "../store/own-events.js";
 import { type EvidenceContext, liveSessions, recordIfChanged, type Source } from "./context.js";
-import { Tail } from "./tail.js";
 
 /** Reads the logs that an agent keeps for all its sessions, while one of those is at work. */
 export function sharedLogs(context: EvidenceContext): Source {

@@ -1,13 +1,15 @@
 import type { Adapter, Place, Sighting } from "@fleet/adapters";
+import { reportOn } from "@fleet/journal";
 import { isAtRest, type SessionRecord, sameProcess, sessionKey } from "@fleet/state";
 import { changedAt, type ProcessInfo, readJson } from "@fleet/system";
-import { reportOn } from "../store/own-events.js";
 import { type EvidenceContext, recordIfChanged } from "./context.js";
 import { clientsOfDaemon } from "./daemon-clients.js";
 import { folderFacts, processFacts } from "./found.js";
 
 /** A status file may change just before or after its hook fires. Once it is this old, the hook has arrived too. */
 const SETTLE_MS = 250;
+/** An agent may be idle for this long between its last teammate's end and the turn that takes the result. */
+const WAKES_MS = 1300;
 /** A daemon's new session is assigned to its only client only if the session is at most this old. */
 const JUST_NOW_MS = 2000;
 
@@ -55,11 +57,17 @@ export function readProcessStatus(
   const age = Date.now() - sighting.timestamp;
   if (context.wake && age >= 0 && age < SETTLE_MS) return SETTLE_MS - age;
 
-  const { session_id, status, request_kind, title, timestamp, transcript_path, headless } = sighting;
+  const { session_id, status, request_kind, summary, background, title, timestamp, transcript_path, headless } =
+    sighting;
   const session = { tool: adapter.name, sessionId: session_id };
   const key = sessionKey({ tool: adapter.name, session_id });
   const known = context.store.records.get(key);
-  if (!known || !sameProcess(known.process, info)) {
+  const wakesIn =
+    known?.hasStopped && status === "idle" ? (known.endedSubagents.at(-1)?.at ?? 0) + WAKES_MS - Date.now() : 0;
+  if (context.wake && wakesIn > 0 && wakesIn <= WAKES_MS) return wakesIn;
+  const other = known?.otherProcesses.find(({ process }) => sameProcess(process, info));
+  if (other && status === "idle") return;
+  if (!other && (!known || !sameProcess(known.process, info))) {
     if (!isSuccessor(context, sighting, known, last)) return;
     const { HOME: _, ...env } = context.table.variables(pid, adapter);
     const facts = {
@@ -77,6 +85,15 @@ export function readProcessStatus(
   if (status)
     recordIfChanged(
       context,
-      reportOn(session, "status-file", { event: "Status", status, request_kind, title, timestamp }),
+      reportOn(session, "status-file", {
+        event: "Status",
+        status,
+        request_kind,
+        summary,
+        background,
+        title,
+        timestamp,
+        ...(other && { process: other.process, beside: true }),
+      }),
     );
 }

@@ -1,11 +1,10 @@
 import type { Adapter, TranscriptSource } from "@fleet/adapters";
+import { reportOn, Tail } from "@fleet/journal";
 import type { EventInput } from "@fleet/protocol";
 import { isAtRest, type SessionRecord } from "@fleet/state";
 import { type Watch, watchPath } from "@fleet/system";
 import { namedTranscript } from "../reading/transcript-of.js";
-import { reportOn } from "../store/own-events.js";
 import { adapterOf, type EvidenceContext, recordIfChanged, type Source } from "./context.js";
-import { Tail } from "./tail.js";
 
 /** A transcript trails the hooks, so it is followed for a while after a turn. */
 const AFTERMATH_MS = 5000;

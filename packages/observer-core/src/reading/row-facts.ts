@@ -1,9 +1,9 @@
+import { reportOn } from "@fleet/journal";
 import { type EventInput, oneLine } from "@fleet/protocol";
 import { countChanges, TITLE_LENGTH } from "@fleet/protocol/internal";
 import type { SessionRecord } from "@fleet/state";
 import type { EventPipeline } from "../store/event-pipeline.js";
 import type { Faults } from "../store/faults.js";
-import { reportOn } from "../store/own-events.js";
 import { isListed } from "../store/session-store.js";
 import type { Sources } from "../store/sources.js";
 import { changesIn } from "./changes.js";

@@ -1,5 +1,5 @@
 import type { Adapter } from "@fleet/adapters";
-import { abridge, readSkipped, remoteReports } from "@fleet/journal";
+import { abridge, readSkipped, remoteReports, reportOn } from "@fleet/journal";
 import { type ConfigFile, FleetError, type Origin } from "@fleet/protocol";
 import type { SessionRecord } from "@fleet/state";
 import type { FleetPaths, ProcessInspector } from "@fleet/system";
@@ -15,7 +15,6 @@ import type { Readings } from "../reading/readings.js";
 import type { Handlers } from "../sockets/control.js";
 import type { EventPipeline } from "../store/event-pipeline.js";
 import type { Faults } from "../store/faults.js";
-import { reportOn } from "../store/own-events.js";
 
 interface Parts {
   paths: FleetPaths;

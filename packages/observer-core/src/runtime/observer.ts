@@ -112,7 +112,9 @@ export async function startObserver({
   const inbox = watchPath(paths.inbox, coalesced(collect, COLLECT_AFTER_MS));
   // The inbox comes first, so that evidence is weighed against every hook that has fired.
   const wake = alarm(() => collect().then(() => isRunning && evidence.pass(undefined)));
-  pipeline.onChange((_, { via, event }) => via === "hook" && event === "UserPromptSubmit" && wake(0));
+  pipeline.onChange(
+    (_, { via, event, unconfirmed }) => via === "hook" && (event === "UserPromptSubmit" || unconfirmed) && wake(0),
+  );
   const evidence = openEvidence({
     adapters,
     place,

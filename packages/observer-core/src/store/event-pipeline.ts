@@ -10,6 +10,7 @@ import {
   saveSnapshot,
   sessionFileName,
   updateSessionFiles,
+  withRelations,
 } from "@fleet/journal";
 import type { JournalEntry } from "@fleet/protocol";
 import type { Change, SessionRecord } from "@fleet/state";
@@ -45,7 +46,13 @@ export class EventPipeline {
       away: this.#isAway,
     }));
     const onEntries = (entries: JournalEntry[]): void => this.#apply(entries);
-    this.#collector = openCollector({ paths, adapters, minimumSeq: this.store.seq, onEntries });
+    this.#collector = openCollector({
+      paths,
+      adapters,
+      minimumSeq: this.store.seq,
+      records: this.store.records,
+      onEntries,
+    });
   }
 
   onChange(listener: (change: Change, entry: JournalEntry) => void): void {
@@ -122,7 +129,7 @@ export class EventPipeline {
   #append(reports: readonly Report[]): JournalEntry[] {
     if (reports.length > 0 && !this.#lock.isHeld())
       throw new Error(`${this.#paths.home} is no longer this observer's.`);
-    return this.#collector.journal.append(reports);
+    return this.#collector.journal.append(reports.map((report) => withRelations(report, this.store.records)));
   }
 
   #apply(entries: readonly JournalEntry[]): void {

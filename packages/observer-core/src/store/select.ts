@@ -64,7 +64,7 @@ const LATER_WAYS: Way[] = [
     [title, branch].some((text) => spaced(text ?? "").includes(spaced(words))),
 ];
 
-/** Undefined if none fits. A live session goes before one that has ended. */
+/** Undefined if none fits. A live session goes before a helper, and before one that has ended. */
 export function matchSession(sessions: readonly Session[], words: string, cwd?: string): Session | undefined {
   const exact = sessions.find(({ id }) => id === words);
   if (exact || words === "") return exact;
@@ -72,8 +72,14 @@ export function matchSession(sessions: readonly Session[], words: string, cwd?: 
     words,
     folder: /^(\/|\.\.?(\/|$))|\/$/.test(words) ? realPath(resolve(cwd ?? "/", words)) : undefined,
   };
+  const listed = sessions.filter(({ state }) => state !== "offline");
+  const pools = [
+    listed.filter(({ ended, reason, parent }) => !parent && (!ended || reason === "crash")),
+    listed,
+    sessions,
+  ];
   for (const ways of [FIRST_WAYS, LATER_WAYS]) {
-    for (const pool of [sessions.filter(({ state }) => state !== "offline"), sessions]) {
+    for (const pool of pools) {
       const found = ways
         .map((matches) => pool.filter((session) => matches(session, selector)))
         .find(({ length }) => length > 0);

@@ -7,15 +7,17 @@ import { type OfferOf, toDetail, toMirrorView, toSession } from "./view.js";
 
 export const isListed = (record: SessionRecord): boolean => record.end?.cause !== "replaced";
 
-/** Offline sessions are named separately, so that they never force a longer name on a live one. */
-const nameGroup = (record: SessionRecord): string => `${record.state === "offline" ? "-" : "+"}${shortName(record)}`;
+/** Sessions that have ended, and helpers, are named separately, so that they never force a longer name on the user's own. */
+const kindOf = ({ end, reason, parent }: SessionRecord): string =>
+  end && reason !== "crash" ? "-" : parent ? "^" : "+";
+const nameGroup = (record: SessionRecord): string => `${kindOf(record)}${shortName(record)}`;
 
 const hasSameName = (a: SessionRecord, b: SessionRecord): boolean =>
   a.title === b.title &&
   a.project === b.project &&
   a.branch === b.branch &&
   a.cwd === b.cwd &&
-  (a.state === "offline") === (b.state === "offline") &&
+  kindOf(a) === kindOf(b) &&
   isListed(a) === isListed(b);
 
 /** The sessions that the journal has led to, and their names. */

@@ -64,12 +64,15 @@ export function toSession(session: SessionRecord, name: string, offerOf: OfferOf
     prompt: session.prompt,
     activity: activityOf(session),
     lastMessage: session.lastMessage,
-    question: (session.lastMessage && session.question) || undefined,
+    question: session.unanswered ?? ((session.lastMessage && session.question) || undefined),
     changes: session.changes ?? undefined,
     requests: session.requests.map((request) => toRequest(request, offerOf(session, request))),
     turnStartedAt: session.turns.at(-1)?.startedAt ?? null,
     updatedAt: session.updatedAt,
     subagents: session.subagents.length,
+    background: session.background.length > 0 ? session.background : undefined,
+    parent: session.parent ?? undefined,
+    ended: session.end ? true : undefined,
     muted: session.muted,
   };
 }

@@ -54,7 +54,7 @@ export async function execWithRow(
     );
     await socket?.close();
     const exitCode = exitCodeOf({ code, signal });
-    if (code) report("failed", `${basename(program)} exited with ${code}`);
+    if (code) report("failed", `${basename(program)} ended with exit ${code}`);
     else if (!signal && !hasSpoken) report("done");
     return exitCode;
   } finally {

@@ -22,6 +22,7 @@ export interface ProcessSource {
   list(): number[];
   /** Those of the processes that are alive. */
   read(pids: readonly number[]): ProcessInfo[];
+  childrenOf(pid: number): number[];
   /** Its `NAME=value` entries. */
   environment(pid: number): string[];
   folderOf(pid: number): string | undefined;

@@ -43,6 +43,10 @@ export const procSource: ProcessSource = {
     const bootedAt = Date.now() - Number.parseFloat(textOf("uptime") ?? "0") * 1000;
     return pids.flatMap((pid) => readOne(pid, bootedAt));
   },
+  childrenOf: (pid) =>
+    listFolder(`/proc/${pid}/task`).flatMap(
+      (thread) => textOf(`${pid}/task/${thread}/children`)?.match(/\d+/g)?.map(Number) ?? [],
+    ),
   environment: (pid) => textOf(`${pid}/environ`)?.split("\0") ?? [],
   folderOf: (pid) => targetOf(`${pid}/cwd`),
   openFiles: (pid) => listFolder(`/proc/${pid}/fd`).flatMap((fd) => targetOf(`${pid}/fd/${fd}`) ?? []),

@@ -32,6 +32,7 @@ export const psSource: ProcessSource = {
   scanLifetime: 5000,
   list: () => ask("ps", "-x", "-o", "pid=").match(/\d+/g)?.map(Number) ?? [],
   read,
+  childrenOf: (pid) => ask("pgrep", "-P", String(pid)).match(/\d+/g)?.map(Number) ?? [],
   environment: (pid) =>
     ask("ps", "-Eww", "-o", "command=", "-p", String(pid))
       .trimEnd()

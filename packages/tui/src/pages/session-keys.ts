@@ -1,4 +1,5 @@
 import type { Session } from "@fleet/protocol";
+import { hasEnded } from "@fleet/protocol/internal";
 import { type App, type Binding, when } from "../page.js";
 import { confirmation, textPrompt } from "../prompts.js";
 import { changesPage } from "./changes.js";
@@ -36,8 +37,8 @@ export const changesKey = (app: App, session: Session | undefined): Binding[] =>
 /** What can be done to a session, from the list and from its full view. */
 export function sessionKeys(app: App, session: Session | undefined): Binding[] {
   if (!session) return [];
-  const { id, state, reason, seen, muted, terminal, pid } = session;
-  const isLive = state !== "offline" && reason !== "crash";
+  const { id, state, seen, muted, terminal, pid } = session;
+  const isLive = !hasEnded(session);
   const mark = (as: "Seen" | "Mute" | "Unmute") => () => app.connection().call("mark", { session: id, as });
   return [
     ...when(isLive && terminal?.kind === "tmux", {

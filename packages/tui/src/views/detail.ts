@@ -111,6 +111,10 @@ export function sideDetail(props: DetailProps): DetailView {
       calls.map((call) => callLine(call, now, width)),
     ),
     ...section([dim("Last said")], atMost(message, messageRoom)),
+    ...section(
+      [dim("Still running")],
+      (session.background ?? []).map((command) => cut([gap(2), span(command)], width)),
+    ),
   ];
   return { lines: lines.slice(0, height), shown: need?.shown };
 }
@@ -132,7 +136,11 @@ export function bottomDetail(props: DetailProps): DetailView {
   const heading = need?.shown
     ? [[span(`${requestHeading(need.shown.request)}:`, { colour: "yellow", bold: true })]]
     : [];
-  const said = [...labelled("You asked", session.prompt), ...labelled("Last said", gistOf(session))];
+  const said = [
+    ...labelled("You asked", session.prompt),
+    ...labelled("Last said", gistOf(session)),
+    ...labelled("Still running", session.background?.join(", ") ?? null),
+  ];
   const calls = (need ? [] : (detail?.turns.at(-1)?.calls ?? [])).slice(said.length + 1 - height);
   const middle =
     session.reason === "found" ? paragraph(FOUND, width, 0) : calls.map((call) => callLine(call, now, width));

@@ -105,7 +105,8 @@ export function rowLayout(sessions: readonly Session[], width: number, now: numb
 /** With no column for the task, the task tells two sessions of one checkout apart better than the ends of their ids. */
 function nameOnRow(session: Session, width: number): string {
   const label = labelOf(session);
-  return width < NARROW && label !== session.name ? (taskOf(session) ?? label) : label;
+  const name = width < NARROW && label !== session.name ? (taskOf(session) ?? label) : label;
+  return session.parent ? `↳ ${name}` : name;
 }
 
 /** Keeps a ticket's number, or else cuts in the middle, because similar names differ at their ends. */

@@ -2,6 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { type SessionReader, withSession } from "@fleet/observer-core/client";
 import { ConversationFeed, noConversation, pollDelay } from "@fleet/presentation";
 import { type Conversation, type ConversationItem, groupOf, type Session } from "@fleet/protocol";
+import { hasEnded } from "@fleet/protocol/internal";
 import { sources } from "../../shared/context.js";
 import { printNotes } from "../../shared/notes.js";
 import { printJson } from "../../shared/output.js";
@@ -79,7 +80,7 @@ async function printLog(reader: SessionReader, { turns, full = false, follow, js
       else print(item);
     }
     last = ready.at(-1);
-    if (!follow || session.state === "offline" || session.reason === "crash") return;
+    if (!follow || hasEnded(session)) return;
     await pause(pollDelay(session, Date.now()));
     session = await reader.refresh();
     await feed.refresh();

@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import type { AlwaysRule, FleetEvent, Mode } from "@fleet/protocol";
 import * as z from "zod";
 import type { HookAnswers } from "../../answers.js";
-import { permissionOutput } from "../../helpers/index.js";
+import { foldersAbove, permissionOutput } from "../../helpers/index.js";
 import type { Json } from "../../hook-setup.js";
+import { folder } from "./hooks.js";
 
 const ASKING: Mode = { id: "default", label: "manually approve edits", asks: true };
 const ACCEPTING: Mode = { id: "acceptEdits", label: "auto-accept edits", asks: false };
@@ -55,7 +57,7 @@ function always(request: FleetEvent): AlwaysRule | undefined {
       ? each.rules.map(({ toolName, ruleContent }) =>
           ruleContent === undefined ? toolName : `${toolName}(${ruleContent})`,
         )
-      : each.directories.map((folder) => `additionalDirectories: ${folder}`),
+      : each.directories.map((path) => `additionalDirectories: ${path}`),
   );
   const places = new Set(suggestions.map(({ destination }) => PLACES[destination]));
   return lines.length > 0 ? { rule: lines.join("\n"), savedIn: [...places].join(", and ") } : undefined;
@@ -63,6 +65,12 @@ function always(request: FleetEvent): AlwaysRule | undefined {
 
 export const hook: HookAnswers = {
   hidesPrompt: ({ agent_id }) => agent_id !== null,
+  settingsFiles: (place, cwd) => [
+    join(folder(place), "settings.json"),
+    ...foldersAbove(cwd).flatMap((each) =>
+      ["settings.json", "settings.local.json"].map((name) => join(each, ".claude", name)),
+    ),
+  ],
   forms: ({ request_kind, detail }) =>
     request_kind === "question"
       ? [...(detail?.questions ? ["choose"] : []), "deny", "note"]

@@ -6,10 +6,11 @@ import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
 import { plugin } from "./mod.js";
 import { normalize, recognizes } from "./normalize.js";
-import { processRole } from "./process.js";
+import { attachesTo, processRole } from "./process.js";
 import { status } from "./status.js";
 import { describe, summarize } from "./tools.js";
 import { transcript } from "./transcript.js";
+import { startDialog } from "./trust.js";
 import { interrupt, reply } from "./typing.js";
 
 const adapter: Adapter = {
@@ -27,11 +28,12 @@ const adapter: Adapter = {
   describe,
   applyEdit,
   processRole,
+  attachesTo,
   answers: { hook, reply, interrupt },
   plugin,
   launch,
   conversation,
-  evidence: { status, transcript },
+  evidence: { status, transcript, startDialog },
 };
 
 export default adapter;

@@ -58,6 +58,37 @@ async function flushFirst($, e, next) {
 }
 `;
 
+// Claude Code takes no hook's decision until all have ended, so a hook that waits for the user would hold up one that
+// approves. The mod therefore lets the other hooks run first, and runs fleet's only if they have not decided.
+const requests = `
+let hookRounds = 0;
+
+async function askOthers($, e, next) {
+  if (hookRounds++ === 0) await $.env.set("FLEET_ASKS_LAST", "1");
+  try {
+    return await next(e);
+  } finally {
+    if (--hookRounds === 0) await $.env.set("FLEET_ASKS_LAST", undefined);
+  }
+}
+
+async function askFleet($, e) {
+  const argv = [FLEET_HOME + "/hooks/hook", TOOL, e.hook_event_name];
+  let output = "";
+  for await (const { stream, text } of $.process.spawn({ argv, input: JSON.stringify(e), env: { FLEET_ASKS_LAST: "now" } }))
+    if (stream === "stdout") output += text;
+  return output ? JSON.parse(output).hookSpecificOutput.decision : undefined;
+}
+
+async function askLast($, e, next) {
+  await flush($);
+  const others = await askOthers($, e, next);
+  if (others.decision || others.block !== undefined || others.preventContinuation) return others;
+  const decision = await askFleet($, e).catch(() => undefined);
+  return decision ? { ...others, decision } : others;
+}
+`;
+
 const orders = String.raw`
 const STEER_ENTERS_MS = 500;
 const TURN_ENDS_MS = 3000;
@@ -131,16 +162,8 @@ export function register(on) {
     if (running.has(e.tool_use_id)) failedCalls.add(e.tool_use_id);
     return next(e);
   });
-${[
-  "PermissionRequest",
-  "Elicitation",
-  "SubagentStart",
-  "SubagentStop",
-  "Stop",
-  "StopFailure",
-  "Interrupt",
-  "SessionEnd",
-]
+  on("classic.PermissionRequest", ($, e, next) => askLast($, e, next));
+${["Elicitation", "SubagentStart", "SubagentStop", "Stop", "StopFailure", "Interrupt", "SessionEnd"]
   .map((event) => `  on("classic.${event}", ($, e, next) => flushFirst($, e, next));`)
   .join("\n")}
 }
@@ -149,7 +172,7 @@ ${[
 export const plugin: PluginSetup = {
   folder: (place) => join(folder(place), "skills", "fleet-mod"),
   module: "hooks/register.js",
-  source: calls + orders + register,
+  source: calls + requests + orders + register,
   withoutNode: true,
   manifests: {
     ".claude-plugin/plugin.json": { name: "fleet", version: "1.0.0", description: "Connects this session to fleet" },

@@ -29,7 +29,7 @@ const Payload = z.object({
   requested_schema: z.unknown().optional(),
   error: text,
   last_assistant_message: text,
-  background_tasks: lenient(z.array(z.object({ id: z.string(), type: text }))),
+  background_tasks: lenient(z.array(z.object({ id: z.string(), type: text, description: text }))),
   /** The mod's batch of calls, each of which has its own time. */
   events: lenient(z.array(z.looseObject({}))),
   at: lenient(z.number()),
@@ -59,6 +59,30 @@ export function userWords(prompt: string | null): string | null {
 /** Drops the "API Error" prefix, because a row has little room and already shows that the turn failed. */
 export const errorWords = (message: string | null): string | undefined =>
   message?.replace(/^API Error: (Request rejected )?/, "");
+
+/** Dialogs that fire no other hook, by the notification that Claude sends for them. */
+const DIALOG_NOTICES = new Map([
+  ["elicitation_url_dialog", "elicitation_dialog"],
+  ["worker_permission_prompt", "permission_prompt"],
+]);
+/** These come when no call waits, and nothing tells when the user has dealt with them. */
+const STANDING_NOTICES = ["agent_needs_input", "quota_auto_resume_stale"];
+
+function notification({ message, notification_type: type }: Payload): EventInput {
+  if (STANDING_NOTICES.includes(type ?? ""))
+    return { event: "Request", request_kind: "input", summary: message ?? type, outlasts_call: true };
+  return { event: "Notification", message, notification_type: DIALOG_NOTICES.get(type ?? "") ?? type };
+}
+
+/** A workflow is listed in place of its agents. A teammate is listed under an id of its own, and also while it is idle. */
+function backgroundWork({ background_tasks: tasks }: Payload): Partial<EventInput> {
+  const ofType = (...types: string[]) => tasks?.filter(({ type }) => types.includes(type ?? ""));
+  return {
+    subagents: ofType("subagent", "workflow")?.map(({ id }) => id),
+    subagents_partial: ofType("workflow", "teammate")?.length ? true : undefined,
+    background: ofType("shell", "monitor")?.map(({ id, description }) => description ?? id),
+  };
+}
 
 function eventOf(name: string | undefined, payload: Payload): EventInput | undefined {
   const { tool_name, tool_input, tool_use_id, message, last_assistant_message } = payload;
@@ -91,16 +115,14 @@ function eventOf(name: string | undefined, payload: Payload): EventInput | undef
     case "ElicitationResult":
       return { event: "RequestResolved", request_kind: "input" };
     case "Notification":
-      return { event: name, message, notification_type: payload.notification_type };
+      return notification(payload);
     case "SubagentStart":
       return { event: name };
     case "SubagentStop":
       // The parent does not continue after a compaction, which runs as a subagent with no type.
       return { event: name, resumes: Boolean(payload.agent_type) };
-    case "Stop": {
-      const subagents = payload.background_tasks?.filter((task) => task.type === "subagent").map((task) => task.id);
-      return { event: name, last_assistant_message, subagents };
-    }
+    case "Stop":
+      return { event: name, last_assistant_message, ...backgroundWork(payload) };
     case "StopFailure":
       return {
         event: name,

@@ -19,6 +19,13 @@ const StatusFile = z.object({
 // `shell`: the turn is over, and a command lives on in the background.
 const STATUSES = { busy: "working", waiting: "waiting", idle: "idle", shell: "idle" } as const;
 
+/** These waits are about no call of the session. */
+const OTHER_WAITS = new Map([
+  ["goal proposal", "It proposes a goal"],
+  ["sandbox request", "A command wants to leave its sandbox"],
+  ["worker request", "A teammate asks for permission"],
+]);
+
 export const status: StatusSource = {
   folder: (place) => join(folder(place), "sessions"),
   // The folder also holds private keys, which are never opened.
@@ -32,6 +39,8 @@ export const status: StatusSource = {
       timestamp: file.statusUpdatedAt,
       status: STATUSES[file.status],
       request_kind: file.waitingFor === "permission prompt" ? "permission" : "input",
+      summary: OTHER_WAITS.get(file.waitingFor ?? ""),
+      background: file.status === "idle" ? [] : undefined,
       startTicks: file.procStart ?? undefined,
       cwd: file.cwd,
       headless: file.entrypoint?.startsWith("sdk") || null,

@@ -70,6 +70,9 @@ async function obey(peer: DaemonPeer, threadId: string, order: Order): Promise<s
 }
 
 export const daemon: Daemon = {
+  // A thread's id is a UUID of version 7, which begins with its time.
+  createdAt: (id) =>
+    z.uuidv7().safeParse(id).success ? Number.parseInt(id.slice(0, 13).replace("-", ""), 16) : undefined,
   // A daemon's hooks pass on no variables, but the transcript lies in its folder.
   socket: (place, transcriptPath = "") =>
     join(

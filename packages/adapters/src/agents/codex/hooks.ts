@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { REQUEST_TIMEOUT_SECONDS } from "../../helpers/index.js";
 import type { HookSetup } from "../../hook-setup.js";
 import type { Place } from "../../place.js";
-import { QUESTION_TOOL } from "./tools.js";
+import { ASYNC_QUESTION_TOOL, QUESTION_TOOL } from "./tools.js";
 import { userSteps } from "./trust.js";
 
 export const folder = ({ home, env }: Place): string => env.CODEX_HOME || join(home, ".codex");
@@ -17,7 +17,7 @@ export const hooks: HookSetup = {
     { name: "SessionStart", role: "turn" },
     { name: "UserPromptSubmit", role: "turn" },
     { name: "PreModelRequest" },
-    { name: "PreToolUse", asksWith: [QUESTION_TOOL] },
+    { name: "PreToolUse", asksWith: [QUESTION_TOOL, ASYNC_QUESTION_TOOL] },
     { name: "PermissionRequest", role: "request" },
     { name: "PostToolUse" },
     { name: "SubagentStart" },

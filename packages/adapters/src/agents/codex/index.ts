@@ -6,7 +6,7 @@ import { hook } from "./hook-answers.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
 import { normalize } from "./normalize.js";
-import { pane } from "./pane.js";
+import { pane, startDialog } from "./pane.js";
 import { processRole } from "./process.js";
 import { status } from "./status.js";
 import { describe, summarize } from "./tools.js";
@@ -30,7 +30,7 @@ const adapter: Adapter = {
   daemon,
   launch,
   conversation,
-  evidence: { status, transcript, pane, spawnsCommands: true },
+  evidence: { status, transcript, pane, startDialog, spawnsCommands: true },
 };
 
 export default adapter;

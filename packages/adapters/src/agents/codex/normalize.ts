@@ -2,7 +2,7 @@ import type { EventInput } from "@fleet/protocol";
 import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
 import { lenient, text } from "../../helpers/index.js";
-import { PATCH_TOOL, QUESTION_TOOL } from "./tools.js";
+import { ASYNC_QUESTION_TOOL, PATCH_TOOL, QUESTION_TOOL } from "./tools.js";
 
 const Payload = z.object({
   session_id: z.string().min(1),
@@ -29,17 +29,23 @@ function eventsOf(name: string | undefined, payload: Payload): EventInput[] {
   const call = { tool_name, tool_input, tool_use_id };
   switch (name) {
     case "SessionStart":
-      return [payload.source === "compact" ? { event: "SessionInfo" } : { event: name, reason: payload.source }];
+      if (payload.source === "compact") return [{ event: "SessionInfo" }];
+      // `/side` runs a second thread beside the first, in the same process.
+      return [{ event: name, reason: payload.source, concurrent: true }];
     case "UserPromptSubmit":
-      return [{ event: name, prompt: payload.prompt }];
+      if (payload.prompt?.startsWith("<send_user_message_question_reply>"))
+        return [{ event: "RequestResolved", request_kind: "question" }];
+      return [{ event: name, prompt: payload.prompt, concurrent: true }];
     case "PreModelRequest":
-      // The only sign that a refused question or a patch that didn't apply is over.
-      return payload.kind === "sampling" ? [{ event: "ToolsSettled" }] : [];
+      // The only sign that a refused question or a patch that didn't apply is over, or that a goal has begun a turn.
+      return payload.kind === "sampling" ? [{ event: "ToolsSettled", resumes: true }] : [];
     case "PreToolUse": {
       const start = { event: name, ...call };
       // After `cd site && apply_patch`, only this event has the folder in which the patch's paths start.
       if (tool_name === PATCH_TOOL) return [{ ...start, detail: { cwd: payload.cwd ?? undefined } }];
-      return tool_name === QUESTION_TOOL ? [start, { event: "Request", ...call, request_kind: "question" }] : [start];
+      const question = { event: "Request", ...call, request_kind: "question" };
+      if (tool_name === ASYNC_QUESTION_TOOL) return [start, { ...question, outlasts_call: true }];
+      return tool_name === QUESTION_TOOL ? [start, question] : [start];
     }
     case "PermissionRequest":
       return [{ event: "Request", ...call, request_kind: "permission" }];

@@ -1,4 +1,5 @@
-import type { PaneSource } from "../../evidence.js";
+import type { Evidence, PaneSource } from "../../evidence.js";
+import { trustDialog } from "../../helpers/index.js";
 
 export const pane: PaneSource = {
   dialog({ title, text }) {
@@ -10,3 +11,6 @@ export const pane: PaneSource = {
     return /^›/m.test(text) ? "none" : undefined;
   },
 };
+
+export const startDialog: Evidence["startDialog"] = (process) =>
+  /^ *Hooks need review$/m.test(process.screen ?? "") ? "Its hooks need your review" : trustDialog(process);

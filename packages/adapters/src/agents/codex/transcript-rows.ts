@@ -24,6 +24,8 @@ export const Row = z.object({
     turn_id: text,
     message: text,
     last_agent_message: text,
+    duration_ms: lenient(z.number()),
+    time_to_first_token_ms: lenient(z.number()),
     error: lenient(z.object({ message: z.string(), codex_error_info: z.unknown().optional() })),
     item: lenient(Item),
     call_id: text,

@@ -1,5 +1,5 @@
 import type { Adapter } from "../../adapter.js";
-import { applyReplacementOrPatch } from "../../helpers/index.js";
+import { applyReplacementOrPatch, trustDialog } from "../../helpers/index.js";
 import { recognizes } from "./borrowed.js";
 import { conversation } from "./conversation.js";
 import { folder, hooks } from "./hooks.js";
@@ -31,7 +31,7 @@ const adapter: Adapter = {
   plugin,
   launch,
   conversation,
-  evidence: { status, transcript },
+  evidence: { status, transcript, startDialog: trustDialog },
 };
 
 export default adapter;

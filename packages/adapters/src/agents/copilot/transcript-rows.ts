@@ -8,6 +8,8 @@ export const Row = z.object({
   data: z.object({
     content: text,
     delivery: text,
+    hookType: text,
+    output: lenient(z.object({ decision: text })),
     model: text,
     message: text,
     errorType: text,

@@ -41,6 +41,15 @@ function eventOf({ type, data }: Row): EventInput | undefined {
 
 export const transcript: TranscriptSource = {
   lastMessageLag: 500,
+  isOnlySignOfFailure: true,
+  progress(value) {
+    const line = Row.safeParse(value).data;
+    if (!line?.type.startsWith("hook.") || line.agentId) return undefined;
+    const { type, data, timestamp } = line;
+    if (data.hookType !== "agentStop" && data.hookType !== "userPromptSubmitted") return undefined;
+    const isOver = type === "hook.end" && data.hookType === "agentStop" && data.output?.decision !== "block";
+    return { status: isOver ? "idle" : "working", timestamp };
+  },
   read(value) {
     const line = Row.safeParse(value).data;
     const event = line && eventOf(line);

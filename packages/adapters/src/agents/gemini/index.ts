@@ -1,5 +1,5 @@
 import type { Adapter } from "../../adapter.js";
-import { applyReplacement } from "../../helpers/index.js";
+import { applyReplacement, trustDialog } from "../../helpers/index.js";
 import { conversation } from "./conversation.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
@@ -27,7 +27,7 @@ const adapter: Adapter = {
   answers: { reply, interrupt },
   launch,
   conversation,
-  evidence: { transcript, pane, spawnsCommands: true },
+  evidence: { transcript, pane, spawnsCommands: true, startDialog: trustDialog },
 };
 
 export default adapter;

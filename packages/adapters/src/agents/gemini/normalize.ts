@@ -99,7 +99,8 @@ function eventsOf(name: string | null, payload: Payload): EventInput[] {
     case "AfterAgent":
       return [{ event: "Stop", last_assistant_message: answer === NO_ANSWER ? null : answer?.trim() }];
     case "SessionEnd":
-      return [{ event: "SessionEnd", reason: payload.reason }];
+      // An API error ends a headless run with no other hook, and Ctrl-C ends it with none at all.
+      return [{ event: "SessionEnd", reason: payload.reason, failed: true, message: "The run ended with no answer" }];
     default:
       return [];
   }

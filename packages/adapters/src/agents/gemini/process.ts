@@ -1,7 +1,7 @@
 import type { ProcessRole } from "../../adapter.js";
 import { argumentsOf, hasFlag } from "../../helpers/index.js";
 
-const OTHER_COMMANDS = ["mcp", "extensions", "extension", "skills", "skill", "hooks", "hook", "gemma"];
+const OTHER_COMMANDS = ["mcp", "extensions", "extension", "skills", "skill", "hooks", "hook", "gemma", "models"];
 
 export const isHeadless = (args: readonly string[]): boolean => hasFlag(args, "-p", "--prompt");
 

@@ -2,7 +2,7 @@ import type { ProcessRole } from "../../adapter.js";
 import { hasFlag, nativeArgumentsOf } from "../../helpers/index.js";
 
 const OTHER_COMMANDS =
-  /^(agent|clone|completions|doctor|du|export|help|inspect|leader|login|logout|mcp|memory|models|plugin|sessions|setup|trace|update|usage|version|worktree|wrap)$/;
+  /^(agent|clone|completions|cursor-worker|doctor|du|export|help|inspect|leader|login|logout|mcp|memory|models|plugin|sessions|setup|trace|update|usage|version|worktree|wrap)$/;
 
 export const isHeadless = (args: readonly string[]): boolean =>
   hasFlag(args, "-p", "--single", "--prompt-file", "--prompt-json");

@@ -34,6 +34,11 @@ function eventOf(line: z.infer<typeof Line>): EventInput | undefined {
 }
 
 export const transcript: TranscriptSource = {
+  progress(value) {
+    const line = Line.safeParse(value).data;
+    if (line?.type !== "turn_started" && line?.type !== "turn_ended") return undefined;
+    return { status: line.type === "turn_started" ? "working" : "idle", timestamp: line.ts };
+  },
   read(value) {
     const line = Line.safeParse(value).data;
     const event = line && eventOf(line);

@@ -1,8 +1,8 @@
 import type { Daemon, DaemonMessage, DaemonRequest } from "@fleet/adapters";
+import { reportOn } from "@fleet/journal";
 import { FleetError, oneLine, type ProcessId, RequestDetail } from "@fleet/protocol";
 import { messageOf } from "@fleet/protocol/internal";
 import { type PendingRequest, type SessionRecord, sameProcess, sessionKey } from "@fleet/state";
-import { reportOn } from "../../store/own-events.js";
 import { NO_OFFER, type Offer } from "../../store/view.js";
 import { within } from "../../within.js";
 import { checkAnswer, journalAnswer } from "../check.js";
@@ -158,7 +158,7 @@ export class DaemonTransport implements Transport {
   }
 
   #keepWatch(session: SessionRecord): void {
-    const requests = session.requests.filter(({ outlastsTurn }) => !outlastsTurn);
+    const requests = session.requests.filter(({ outlastsTurn, outlastsCall }) => !outlastsTurn && !outlastsCall);
     const daemon = requests.length > 0 && !session.headless ? this.#daemonOf(session) : undefined;
     if (!daemon) {
       this.#endWatch(session.id);

@@ -1,9 +1,8 @@
 import type { Socket } from "node:net";
-import { abridge, createIntake } from "@fleet/journal";
+import { abridge, createIntake, reportOn } from "@fleet/journal";
 import { type ControlCall, FleetError } from "@fleet/protocol";
 import { parseDuration } from "@fleet/protocol/internal";
 import { type PendingRequest, type SessionRecord, sessionKey } from "@fleet/state";
-import { reportOn } from "../../store/own-events.js";
 import type { Offer } from "../../store/view.js";
 import { checkAnswer, journalAnswer } from "../check.js";
 import { HOOK, refused } from "../refusals.js";

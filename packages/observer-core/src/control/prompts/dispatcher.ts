@@ -1,7 +1,7 @@
 import { takesOrders } from "@fleet/adapters/internal";
+import { reportOn } from "@fleet/journal";
 import type { Origin, SessionAction } from "@fleet/protocol";
 import { isTurnOpen, PROMPT_ARRIVES_MS, type SessionRecord, sameProcess } from "@fleet/state";
-import { reportOn } from "../../store/own-events.js";
 import type { Refusal } from "../../store/view.js";
 import { within } from "../../within.js";
 import { ORDER, refused } from "../refusals.js";

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { reportOn } from "@fleet/journal";
 import { type ControlCall, FleetError, type Origin, type PromptReceipt, type QueuedPrompt } from "@fleet/protocol";
 import { messageOf } from "@fleet/protocol/internal";
 import { isAtRest, PROMPT_ARRIVES_MS, type SessionRecord } from "@fleet/state";
-import { reportOn } from "../../store/own-events.js";
 import { within } from "../../within.js";
 import { refused } from "../refusals.js";
 import { type ControlParts, Unconfirmed } from "../transport.js";

@@ -1,9 +1,9 @@
-import type { PendingRequest, SessionRecord } from "@fleet/state";
+import { type PendingRequest, type SessionRecord, sameProcess } from "@fleet/state";
 import { paneAddress } from "@fleet/terminals/internal";
 import type { PaneViews } from "../../evidence/panes.js";
 import { declined, type Offer } from "../../store/view.js";
 import { checkAnswer, journalAnswer } from "../check.js";
-import { PANE } from "../refusals.js";
+import { PANE, refused } from "../refusals.js";
 import { type Answering, adapterNamed, type ControlParts, type Delivering, type Transport } from "../transport.js";
 import { pressInterrupt } from "./interrupts.js";
 import { BY_KEY, Keys } from "./keys.js";
@@ -54,6 +54,10 @@ export class TmuxTransport implements Transport {
 
   async deliver({ session, order, onSending }: Delivering): Promise<string | undefined> {
     const { reply, interrupt } = adapterNamed(this.#parts, session.tool)?.answers ?? {};
+    const sharesPane = [...this.#parts.pipeline.store.records.values()].some(
+      ({ id, end, process }) => id !== session.id && !end && sameProcess(process, session.process),
+    );
+    if (sharesPane) throw refused(PANE.shared);
     if (reply && order.type === "prompt") await typeReply(this.#parts, session, reply, order.text, onSending);
     else if (reply && interrupt) return pressInterrupt(this.#parts, session, { reply, interrupt }, onSending);
   }

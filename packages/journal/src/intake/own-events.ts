@@ -1,8 +1,9 @@
 import type { Adapter } from "@fleet/adapters";
 import { describeCall } from "@fleet/adapters/internal";
-import { abridge, type Report } from "@fleet/journal";
 import { type EventInput, FleetEvent } from "@fleet/protocol";
 import type { SessionRecord } from "@fleet/state";
+import { abridge } from "./abridge.js";
+import type { Report } from "./complete.js";
 
 /** An event that fleet itself has to tell about a session. */
 export function reportOn(

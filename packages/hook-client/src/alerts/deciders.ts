@@ -1,0 +1,31 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { otherHooksRun } from "@fleet/journal";
+import type { SessionRecord } from "@fleet/state";
+import { systemProcesses } from "@fleet/system";
+
+const LOOK_MS = 200;
+/** Another tool's hook may wait for the user, as fleet's does. */
+const HOOKS_DECIDE_MS = 10_000;
+const REVIEWER_DECIDES_MS = 30_000;
+/** The evidence of an approval takes this long to show. */
+const APPROVAL_SHOWS_MS = 1200;
+
+/**
+ * Waits while the user's own hooks, or the agent's reviewer, may decide a request before it reaches the user. `current`
+ * gives the session as it is now. Returns whether there was anything to wait for.
+ */
+export async function waitForDeciders(current: () => SessionRecord | undefined, key: string): Promise<boolean> {
+  function isUndecided(): boolean {
+    const session = current();
+    const request = session?.requests.find(({ firstId }) => firstId === key);
+    if (!session || request?.kind !== "permission") return false;
+    const age = Date.now() - request.since;
+    if (request.isReviewed) return age >= 0 && age < REVIEWER_DECIDES_MS;
+    return age < HOOKS_DECIDE_MS && otherHooksRun(systemProcesses, session.hookParent, request.since);
+  }
+  if (!isUndecided()) return false;
+  do await pause(LOOK_MS);
+  while (isUndecided());
+  await pause(APPROVAL_SHOWS_MS);
+  return true;
+}
