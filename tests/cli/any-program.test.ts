@@ -35,7 +35,8 @@ async function underExec(scratch, ...flags: string[]) {
 
 test("the four words set the calling script's row, and leave its input alone", async () => {
   const scratch = testHome();
-  const rows = rowsOf(await startObserver(scratch));
+  const observer = await startObserver(scratch);
+  const rows = rowsOf(observer);
   scratch.write("job", `while read -r word; do node '${CLI}' hook "$word"; done`);
   const script = spawn("sh", ["job"], { env: scratch.env, cwd: scratch.home });
   scratch.defer(() => script.kill());
@@ -52,7 +53,7 @@ test("the four words set the calling script's row, and leave its input alone", a
   }
   script.stdin.end();
   expect(await text(script.stdout)).toBe("");
-  await expect.poll(rows).toEqual(["home exec offline unseen"]);
+  await expect.poll(observer.list).toMatchObject([{ reason: "done", seen: false, ended: true }]);
 });
 
 test("exec's socket takes the words on one connection or many, and drops other lines", async () => {
@@ -75,6 +76,10 @@ test("exec's socket takes the words on one connection or many, and drops other l
   child.stdin.end();
   expect(await exited).toEqual([7, null]);
   expect(existsSync(socket)).toBe(false);
+  expect(await observer.list()).toMatchObject([
+    { state: "failed", ended: true, activity: expect.stringContaining("exit 7") },
+  ]);
+  await fleet(scratch, ["seen", "nightly"]);
   expect(await observer.list()).toMatchObject([{ state: "offline" }]);
   kept.destroy();
 });

@@ -74,6 +74,7 @@ export async function startObserver(scratch: Scratch, options?: RunOptions) {
         "the observer to end",
         () => !systemProcesses.isAlive(identity) && listFolder(`/proc/${pid}/task`).length <= 1,
       ),
+    stop: () => stopObserver(paths),
     async kill() {
       process.kill(pid, "SIGKILL");
       await this.gone();

@@ -11,7 +11,7 @@ test.each([
   ["interrupt-model", "Interrupt"],
   ["question", "PreToolUse Request PostToolUse ToolsSettled Stop"],
   ["question-default-mode", "PreToolUse Request ToolsSettled Stop"],
-  ["question-async", "PreToolUse PostToolUse ToolsSettled Stop"],
+  ["question-async", "PreToolUse Request PostToolUse ToolsSettled Stop"],
 ])("the turn in %s", (name, turn) => {
   expect(outline(name)).toBe(`UserPromptSubmit ToolsSettled ${turn}`);
 });

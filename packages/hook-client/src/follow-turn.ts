@@ -17,15 +17,18 @@ import {
 } from "@fleet/system";
 
 const LOOK_MS = 250;
+/** An agent may begin its transcript only after the first prompt's hook. */
+const TRANSCRIPT_BEGINS_MS = 2000;
 const LOCK_KEPT_MS = 24 * 3_600_000;
 const UNREPORTED_ENDS = ["StopFailure", "Interrupt"];
 
 /** Whether its turn may end with no hook that would wake a client. */
 function mayEndUnheard(adapter: Adapter, session: SessionRecord | undefined): session is SessionRecord {
   if (!session || session.end || !isTurnOpen(session) || !pidExists(session.hookParent ?? 0)) return false;
-  const { transcriptPath, isStopUnconfirmed } = session;
-  const isLogged = adapter.evidence?.transcript?.isOnlySignOfFailure && transcriptPath !== null;
-  return isStopUnconfirmed || Boolean(isLogged);
+  const { transcriptPath, isStopUnconfirmed, turnEdgeAt } = session;
+  if (isStopUnconfirmed) return true;
+  if (!adapter.evidence?.transcript?.isOnlySignOfFailure || transcriptPath === null) return false;
+  return Date.now() - turnEdgeAt < TRANSCRIPT_BEGINS_MS || existsSync(transcriptPath);
 }
 
 /** The evidence that ends a session's turn. None if a hook has ended it, or an observer has taken over. */

@@ -94,7 +94,7 @@ test.each([
   const { scratch, fire } = unobserved({ [`${FLEET}/notify.json`]: settings });
   await fire("PermissionRequest", TOUCH);
   await fire("Stop");
-  expect(notifications(scratch).map(({ title }) => title)).toEqual(titles);
+  await expect.poll(() => notifications(scratch).map(({ title }) => title)).toEqual(titles);
 });
 
 test("an agent's words stay text", async () => {

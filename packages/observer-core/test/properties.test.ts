@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { newNeeds } from "../../state/src/needs.js";
 import { SessionStore } from "../src/store/session-store.js";
 import { anyEvent, finishedSession, plausibleSession } from "./generated-sessions.js";
+import { workBeyondPlainTurns } from "./generated-work.js";
 import { ask, by, call, type Event, entryOf, labelOf, prompt, result, spawn, stop, timeOf } from "./story.js";
 
 // For a wider search: FLEET_TEST_SEED=2 FLEET_TEST_RUNS=20000
@@ -12,7 +13,7 @@ fc.configureGlobal({ seed: Number(FLEET_TEST_SEED), numRuns: Number(FLEET_TEST_R
 
 const REASONS = {
   waiting: ["permission", "question", "plan", "input"],
-  failed: ["rate_limit", "auth", "api", "crash"],
+  failed: ["rate_limit", "auth", "billing", "api", "crash"],
   active: [null],
   thinking: [null],
   idle: ["new", "done", "interrupted", "found"],
@@ -67,7 +68,7 @@ describe.each([
       const live = store
         .list()
         .map((row) => Session.parse(row))
-        .filter(({ state }) => state !== "offline");
+        .filter(({ ended, reason, parent }) => !parent && (!ended || reason === "crash"));
       expect(new Set(live.map(({ name }) => name)).size).toBe(live.length);
     });
   });
@@ -105,6 +106,21 @@ test("every event of a plausible session leads to the true state, and each wait 
     expect(steps.map(({ state }) => state)).toEqual(states);
     const needy = states.filter((state, index) => /^waiting|^failed|done$/.test(state) && state !== states[index - 1]);
     expect(steps.flatMap(({ needs }) => needs.map(({ reason }) => reason))).toEqual(needy.map((s) => s.split("/")[1]));
+  });
+});
+
+test("in work beyond plain turns, each need alerts once, and no done comes while work is open", () => {
+  holds(workBeyondPlainTurns, (lines) => {
+    const store = new SessionStore();
+    for (const [index, { event, isOpen, need }] of lines.entries()) {
+      const needs = apply(store, event).flatMap(newNeeds);
+      const where = `line ${index}, ${event.event}`;
+      expect(
+        needs.map(({ reason }) => reason),
+        where,
+      ).toEqual(need ? [need] : []);
+      expect(stateOn(store), where).toMatch(isOpen ? /^(thinking|active|waiting)/ : /^idle/);
+    }
   });
 });
 

@@ -49,7 +49,7 @@ const STATES = {
     "new": "new thinking done",
     "permission-approve": "new thinking active permission thinking done",
     "permission-deny": "thinking active permission interrupted",
-    "question-async": "thinking active thinking done",
+    "question-async": "thinking active question done",
     "question-default-mode": "thinking active question thinking done",
     question: "thinking active question thinking done",
     "quit-without-prompt": "",
@@ -120,14 +120,14 @@ const STATES = {
     "tool-failure": "thinking active thinking done",
   },
   pi: {
-    "api-retry": "new thinking api exited",
+    "api-retry": "new thinking api",
     "extension-confirm": "thinking active permission active thinking done",
-    "headless-api-error": "new thinking api exited",
-    "headless-tool": "new thinking active thinking done exited",
+    "headless-api-error": "new thinking api",
+    "headless-tool": "new thinking active thinking done",
     "interrupt-tool": "thinking active thinking interrupted",
     "new-reload-quit": "new exited",
     steer: "new thinking done thinking active thinking done",
-    "tool-failure": "new thinking active thinking done exited",
+    "tool-failure": "new thinking active thinking done",
   },
 };
 

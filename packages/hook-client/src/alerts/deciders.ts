@@ -7,6 +7,8 @@ const LOOK_MS = 200;
 /** Another tool's hook may wait for the user, as fleet's does. */
 const HOOKS_DECIDE_MS = 10_000;
 const REVIEWER_DECIDES_MS = 30_000;
+/** A request is dated by its client, which a busy machine takes this long to start. */
+const CLIENT_STARTS_MS = 900;
 /** The evidence of an approval takes this long to show. */
 const APPROVAL_SHOWS_MS = 1200;
 
@@ -21,7 +23,7 @@ export async function waitForDeciders(current: () => SessionRecord | undefined, 
     if (!session || request?.kind !== "permission") return false;
     const age = Date.now() - request.since;
     if (request.isReviewed) return age >= 0 && age < REVIEWER_DECIDES_MS;
-    return age < HOOKS_DECIDE_MS && otherHooksRun(systemProcesses, session.hookParent, request.since);
+    return age < HOOKS_DECIDE_MS && otherHooksRun(systemProcesses, session.hookParent, request.since, CLIENT_STARTS_MS);
   }
   if (!isUndecided()) return false;
   do await pause(LOOK_MS);

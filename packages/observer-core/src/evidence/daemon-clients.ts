@@ -7,6 +7,8 @@ import type { AgentProcess } from "./process-table.js";
 /** For this long after a prompt, the client that sent it is assumed to be still running. */
 const PROMPT_IS_NEW_MS = 5000;
 const LAUNCH_MS = 5000;
+/** The first client also starts the daemon, and may stop at a dialog. */
+const FIRST_LAUNCH_MS = 60_000;
 
 /** The agents at terminals that the daemon of this session may be serving. */
 export function clientsOfDaemon(context: EvidenceContext, session: SessionRecord): AgentProcess[] {
@@ -27,10 +29,10 @@ function launcherOf(
 ): AgentProcess | undefined {
   const createdAt = adapterOf(context, session)?.daemon?.createdAt?.(session.sessionId) ?? 0;
   const matched = [...liveSessions(context)].filter(({ inDaemon }) => inDaemon).map(({ process }) => process);
-  const [only, other] = clients.filter(
+  const older = clients.filter(({ startedAt }) => startedAt <= createdAt);
+  const [only, other] = older.filter(
     (client) =>
-      client.startedAt <= createdAt &&
-      createdAt - client.startedAt < LAUNCH_MS &&
+      createdAt - client.startedAt < (older.length === 1 ? FIRST_LAUNCH_MS : LAUNCH_MS) &&
       !matched.some((process) => sameProcess(process, client)),
   );
   return other ? undefined : only;
