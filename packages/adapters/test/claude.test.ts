@@ -76,3 +76,22 @@ test("a process is known by its version's path, and -p is headless", () => {
   expect(claude.processRole(["/home/user/.local/share/claude/versions/2.1.358"])).toBe("agent");
   expect(claude.processRole(["claude", "-p", "hi"])).toBe("headless");
 });
+
+const eventOf = (event: string, fields: object) =>
+  claude.normalize({ ...PLACE, event, payload: { session_id: "s", cwd: "/", hook_event_name: event, ...fields } })[0];
+
+test.each([
+  ["agent_needs_input", { event: "Request", request_kind: "input", summary: "Come" }],
+  ["quota_auto_resume_stale", { event: "Request", request_kind: "input", summary: "Come" }],
+  ["elicitation_url_dialog", { notification_type: "elicitation_dialog", message: "Come" }],
+  ["worker_permission_prompt", { notification_type: "permission_prompt", message: "Come" }],
+])("the notification %s is a wait", (notification_type, expected) => {
+  expect(eventOf("Notification", { notification_type, message: "Come" })).toMatchObject(expected);
+});
+
+test.each([
+  ["oauth_org_not_allowed", "auth"],
+  ["billing_error", "billing"],
+])("the error %s fails for the reason %s", (error, reason) => {
+  expect(eventOf("StopFailure", { error })).toMatchObject({ reason });
+});

@@ -51,3 +51,11 @@ test("the daemon is shared, and exec is headless", () => {
   expect(codex.processRole(["/opt/codex", "app-server"])).toBe("shared");
   expect(codex.processRole(["codex", "exec", "hi"])).toBe("headless");
 });
+
+test.each([
+  ["/home/user/.codex/memories_v2", 0],
+  ["/home/user/memories", 1],
+])("a prompt in %s gives %i events", (cwd, count) => {
+  const payload = { session_id: "s", hook_event_name: "UserPromptSubmit", prompt: "Go", cwd };
+  expect(codex.normalize({ home: "/home/user", env: {}, payload })).toHaveLength(count);
+});

@@ -97,3 +97,18 @@ describe("the contract", () => {
     expect(run).toThrow(expect.objectContaining({ name: "AssertionError" }));
   });
 });
+
+test.each([
+  ...["attach", "logs", "ultrareview", "gateway"].map((word) => ["claude", word]),
+  ...["agents", "remote-control", "exec-server"].map((word) => ["codex", word]),
+  ["copilot", "workflow"],
+  ["grok", "cursor-worker"],
+])("%s %s is no session", (tool, word) => {
+  expect(builtInAdapters.find(({ name }) => name === tool).processRole([tool, word])).toBeUndefined();
+});
+
+test.each(builtInAdapters)("the hook client of $name is not that agent", ({ name, processRole }) => {
+  expect(
+    processRole?.(["node", `/home/user/.config/claude-code-fleet/hooks/clients/${name}.cjs`, "hold"]),
+  ).toBeUndefined();
+});

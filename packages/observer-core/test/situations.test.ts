@@ -18,7 +18,7 @@ test.each(documentedSituations())("$agent: $title", (situation) => {
         if (!text?.includes("hooks need your review")) needs.push(reason);
   }
   expect(reached).toEqual(situation.cells);
-  // Codex reports the request before any hook has decided it. Only the running hook, which no journal has, tells.
-  const undecided = /^codex/.test(situation.agent) && /hook approves/.test(situation.title) ? ["permission"] : [];
+  // The request is reported before any hook has decided it. Only the running hook, which no journal has, tells.
+  const undecided = /hook approves/.test(situation.title) ? ["permission"] : [];
   expect(needs).toEqual([...undecided, ...situation.alerts]);
 });

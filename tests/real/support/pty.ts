@@ -12,6 +12,7 @@ const BYTES = {
   BSpace: "\x7f",
   "C-c": KEYS.ctrlC,
   "C-u": "\x15",
+  "C-z": "\x1a",
 };
 
 /** A shell on a plain pty, as in a terminal that fleet can neither read nor type into. */

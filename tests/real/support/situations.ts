@@ -174,7 +174,8 @@ export const SITUATIONS: Record<string, Situation> = {
       await pane.waitFor("Hello.");
       const [{ pid }] = await setting.reached();
       setting.scratch.defer(() => isAlive(pid) && process.kill(pid));
-      if (pane.id) await expect.poll(async () => (await setting.sessions())[0].terminal?.id).toBe(pane.id);
+      if (pane.id.startsWith("%"))
+        await expect.poll(async () => (await setting.sessions())[0].terminal?.id).toBe(pane.id);
       setting.model.script("Go on", [say("Went on.")]);
       await typeIn({ pane }, "Go on");
     },

@@ -4,7 +4,8 @@ const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1)
 export function argumentsOf(name: string, argv: readonly string[]): readonly string[] | undefined {
   const at = baseName(argv[0] ?? "") === "node" ? argv.findIndex((word, i) => i > 0 && !word.startsWith("-")) : 0;
   const program = baseName(argv[at] ?? "").replace(/\.(exe|[cm]?js)$/, "");
-  return program === name ? argv.slice(at + 1) : undefined;
+  // fleet's own hook clients are named after their agents.
+  return program === name && !argv[at]?.includes("/hooks/clients/") ? argv.slice(at + 1) : undefined;
 }
 
 /** For an agent whose npm command only starts the real program, and would otherwise count as a second agent. */

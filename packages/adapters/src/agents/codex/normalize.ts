@@ -1,7 +1,9 @@
+import { basename, dirname } from "node:path";
 import type { EventInput } from "@fleet/protocol";
 import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
 import { lenient, text } from "../../helpers/index.js";
+import { folder } from "./hooks.js";
 import { ASYNC_QUESTION_TOOL, PATCH_TOOL, QUESTION_TOOL } from "./tools.js";
 
 const Payload = z.object({
@@ -67,6 +69,8 @@ export function normalize(input: HookInput): EventInput[] | undefined {
   const payload = Payload.safeParse(input.payload).data;
   if (!payload) return undefined;
   const { session_id, cwd, model, transcript_path, permission_mode, turn_id, agent_id, agent_type } = payload;
+  // Codex writes its memories in a thread of its own, which no terminal shows and no user waits for.
+  if (dirname(cwd ?? "") === folder(input) && /^memories(_v\d+)?$/.test(basename(cwd ?? ""))) return [];
   const context = { session_id, cwd, model, transcript_path, permission_mode, turn_id, agent_id, agent_type };
   return eventsOf(payload.hook_event_name ?? input.event, payload).map((event) => ({ ...context, ...event }));
 }
