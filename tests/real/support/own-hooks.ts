@@ -1,7 +1,7 @@
 const group = (command: string) => [{ hooks: [{ type: "command", command }] }];
 
 /** The settings file with which a user has hooked one event of an agent. Copilot's sorts after fleet's. */
-export function ownHook(tool: string, event: string, command: string): Record<string, string> {
+function ownHook(tool: string, event: string, command: string): Record<string, string> {
   const [file, settings] = {
     claude: [".claude/settings.json", { hooks: { [event]: group(command) } }],
     codex: [".codex/hooks.json", { hooks: { [event]: group(command) } }],

@@ -8,7 +8,7 @@ import { approving, blockingFirstStop, blockingPrompt } from "./own-hooks.js";
 import type { Pane } from "./pane.js";
 import { isAlive } from "./processes.js";
 
-export interface Setting extends Omit<Awaited<ReturnType<typeof alertingStage>>, "start"> {
+interface Setting extends Omit<Awaited<ReturnType<typeof alertingStage>>, "start"> {
   driver: Driver;
   /** These two are in tmux or on a plain pty, as the test has chosen. */
   start(launch?: { args?: string[]; env?: Record<string, string> }): Promise<Agent>;
