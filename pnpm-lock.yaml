@@ -344,9 +344,6 @@ importers:
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
-      node-notifier:
-        specifier: 10.0.1
-        version: 10.0.1
       write-file-atomic:
         specifier: 7.0.1
         version: 7.0.1
@@ -366,12 +363,12 @@ importers:
       '@fleet/system':
         specifier: workspace:*
         version: link:../system
-      '@types/node-notifier':
-        specifier: 8.0.5
-        version: 8.0.5
       esbuild:
         specifier: ^0.27.0
         version: 0.27.7
+      node-notifier:
+        specifier: 10.0.1
+        version: 10.0.1
 
   packages/journal:
     dependencies:
@@ -423,6 +420,9 @@ importers:
       semver:
         specifier: ^7.7.0
         version: 7.8.6
+      undici:
+        specifier: ^7.16.0
+        version: 7.30.5
       write-file-atomic:
         specifier: 7.0.1
         version: 7.0.1
@@ -1778,9 +1778,6 @@ packages:
   '@types/estree@1.0.11':
     resolution: {integrity: sha512-YBdNe5JcjYR0sPhJW1QIeRCmI11YhYvaRuGCs9+WCeTTb+Yhb2BE2XMe5/wAqF10FK5g3+q1PDhQABfT7aX0gg==}
 
-  '@types/node-notifier@8.0.5':
-    resolution: {integrity: sha512-LX7+8MtTsv6szumAp6WOy87nqMEdGhhry/Qfprjm1Ma6REjVzeF7SCyvPtp5RaF6IkXCS9V4ra8g5fwvf2ZAYg==}
-
   '@types/node@12.20.55':
     resolution: {integrity: sha512-J8xLz7q2OFulZ2cyGTLE1TbbZcjpno7FaN6zdJNrgAdrJ+DZzh/uFR6YrTb4C+nXakvud8Q4+rbhoIWlYQbUFQ==}
 
@@ -3013,6 +3010,10 @@ packages:
   undici-types@8.9.0:
     resolution: {integrity: sha512-KTDyRTYX8sWmKXAikPHHSyc63CRPETMctyjKFupcC6OBLXT3xsN0e9aF7m+mIXutFWpUXuedtowG7iLOzp0kQg==}
 
+  undici@7.30.5:
+    resolution: {integrity: sha512-i3Q7zyqV+qOwVSWUtILr0mXTQt0oUevFobbyCKiQ2MZKgYufbel4+RtdTcfvFt89g0kIaLkTzuYsNZNrUNnwHA==}
+    engines: {node: '>=20.18.1'}
+
   universalify@0.1.2:
     resolution: {integrity: sha512-rBJeI5CXAlmy1pV+617WB9J63U6XcazHHF2f2dbJix4XzpUF0RS3Zbj0FGIOCAva5P/d/GBOYaACQ1w+0azUkg==}
     engines: {node: '>= 4.0.0'}
@@ -3974,10 +3975,6 @@ snapshots:
   '@types/deep-eql@4.0.2': {}
 
   '@types/estree@1.0.11': {}
-
-  '@types/node-notifier@8.0.5':
-    dependencies:
-      '@types/node': 26.6.12
 
   '@types/node@12.20.55': {}
 
@@ -5190,6 +5187,8 @@ snapshots:
   undici-types@6.21.0: {}
 
   undici-types@8.9.0: {}
+
+  undici@7.30.5: {}
 
   universalify@0.1.2: {}
 

@@ -41,7 +41,7 @@ const shared = {
   external: ["react-devtools-core"],
   env: { NODE_ENV: "production" },
   // For the CommonJS libraries in the bundle.
-  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  banner: { js: 'const require = process.getBuiltinModule?.("node:module").createRequire(import.meta.url);' },
   esbuildPlugins: [noteInputs],
   esbuildOptions(options) {
     // jsonc-parser's CommonJS build can't be bundled.

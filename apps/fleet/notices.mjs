@@ -3,10 +3,8 @@ import { join, resolve } from "node:path";
 
 const PREAMBLE = `fleet includes code of the packages below, each under its own licence.
 
-vendor/ holds the programs that node-notifier ships for macOS and Windows, unchanged, with their licences:
-  terminal-notifier  vendor/terminal-notifier-LICENSE  https://github.com/julienXX/terminal-notifier
-  SnoreToast         vendor/snoreToast/LICENSE         https://github.com/KDE/snoretoast
-  notifu             vendor/notifu/LICENSE`;
+vendor/ holds SnoreToast (https://github.com/KDE/snoretoast) as node-notifier ships it, unchanged. Its licence is
+vendor/snoreToast/LICENSE.`;
 
 function licenceText(folder, { license, author }) {
   const files = readdirSync(folder).filter((name) => /^(licen[cs]e|copying|notice)/i.test(name));

@@ -1,6 +1,8 @@
-// Builds bundles/clients/NAME.cjs for each adapter folder and a generic one for added adapters, with what
-// node-notifier expects beside it in ../vendor.
+// Builds bundles/clients/NAME.cjs for each adapter folder and a generic one for added adapters, and puts
+// the notifier for WSL in bundles/vendor.
 import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
 import { build } from "esbuild";
 
 const shared = {
@@ -34,4 +36,5 @@ const generic = await build({
 });
 inputs._custom = Object.keys(generic.metafile.inputs);
 writeFileSync("bundles/inputs.json", JSON.stringify(inputs, null, 2));
-cpSync("node_modules/node-notifier/vendor", "bundles/vendor", { recursive: true });
+const nodeNotifier = dirname(createRequire(import.meta.url).resolve("node-notifier"));
+cpSync(`${nodeNotifier}/vendor/snoreToast`, "bundles/vendor/snoreToast", { recursive: true });

@@ -20,3 +20,13 @@ export async function cpuPercent(pid: number, seconds: number) {
   await pause(seconds * 1000);
   return (nanosecondsOnCpu(pid) - before) / (performance.now() - startedAt) / 10_000;
 }
+
+/** The same with the children that it has started and reaped, which are counted in hundredths of a second. */
+export async function cpuPercentWithChildren(pid: number, seconds: number) {
+  const ofChildren = () => {
+    const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
+    return Number(fields[13]) + Number(fields[14]);
+  };
+  const before = ofChildren();
+  return (await cpuPercent(pid, seconds)) + (ofChildren() - before) / seconds;
+}

@@ -1,5 +1,5 @@
-import { chmodSync, existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { builtInAdapters } from "@fleet/adapters/built-in";
 import { fleetPaths } from "@fleet/hook-client";
 import { diagnose } from "@fleet/setup";
@@ -124,4 +124,52 @@ test("an observer of another version, with a fault or stopped is reported, and s
 
   process.kill(observer.pid, "SIGSTOP");
   expect((await troubles()).join("\n")).toMatch(/fault Observer: the observer doesn't answer → .*observer stop/);
+});
+
+test("a home that is reached through a link is the same folder", async () => {
+  const { home } = await connected("claude,pi");
+  symlinkSync(".", home.path("link"));
+  const { code, stdout } = await fleet(home, ["doctor"], { env: { HOME: home.path("link") } });
+  expect([code, stdout]).toEqual([0, expect.not.stringMatching(/another|out of date/)]);
+});
+
+test.each([
+  ["claude", "/etc/claude-code/managed-settings.json", '{"allowManagedHooksOnly":true}', "allowManagedHooksOnly"],
+  [
+    "claude",
+    "/Library/Application Support/ClaudeCode/managed-settings.d/10-it.json",
+    '{"disableAllHooks":true}',
+    "disableAllHooks",
+  ],
+  ["codex", "/etc/codex/requirements.toml", "\ufeffallow_managed_hooks_only = true\r\n", "allow_managed_hooks_only"],
+  ["codex", "/etc/codex/requirements.toml", "[features]\nhooks = false", "features.hooks"],
+  ["grok", "/etc/grok/managed_config.toml", "allow_managed_hooks_only = true", "allow_managed_hooks_only"],
+])("%s names the setting in %s that keeps hooks from running", (tool, path, text, setting) => {
+  const { hooks } = builtInAdapters.find(({ name }) => name === tool);
+  const place = { home: "/home/user", env: {} };
+  const stepsWith = (content: string) => {
+    const read = (file: string) => (file === path ? content : undefined);
+    const list = (folder: string) => (path.startsWith(`${folder}/`) ? [basename(path)] : []);
+    const readJson = (file: string) => JSON.parse(read(file) ?? "null");
+    return hooks.userSteps({
+      ...place,
+      file: hooks.file(place),
+      settings: {},
+      handlers: [],
+      read,
+      readJson,
+      list,
+      realPath: String,
+    });
+  };
+  expect(stepsWith(text)).toEqual([
+    { problem: expect.stringContaining(setting), remedy: expect.stringContaining(path) },
+  ]);
+  expect(stepsWith(text.replace(/true|false/, (word) => String(word === "false")))).toEqual([]);
+});
+
+test("an organisation's settings that forbid hooks are a fault, though a test event would arrive", async () => {
+  const { home, troubles } = await connected();
+  home.write(".claude/remote-settings.json", '{"allowManagedHooksOnly":true}');
+  expect(await troubles()).toEqual(lines(/^fault Claude Code: allowManagedHooksOnly .*administrator/));
 });

@@ -1,7 +1,7 @@
+import { reportOn } from "@fleet/journal";
 import { expect, onTestFinished, test, vi } from "vitest";
 import opencode from "../../packages/adapters/src/agents/opencode/index.js";
 import { blankPanes } from "../../packages/observer-core/src/evidence/blank-panes.js";
-import { reportOn } from "../../packages/observer-core/src/store/own-events.js";
 import { SessionStore } from "../../packages/observer-core/src/store/session-store.js";
 import { takeOnEnvironment, testHome } from "../support/test-home.js";
 import { cellOf } from "./support/state-table.js";

@@ -204,8 +204,16 @@ test("the first run changes nothing until asked, then installs, tests and names 
   terminal.press("y");
   await terminal.waitFor(/✓ Claude Code +connected; a test event arrived[\s\S]*! Codex[\s\S]*Trust all/);
   terminal.press(KEYS.enter);
-  await terminal.waitFor(/Codex: [\s\S]*Start an agent/);
+  await terminal.waitFor("Start an agent");
+  // Nobody runs Codex here, so its hooks' review is no news.
+  expect(terminal.text()).not.toContain("Codex: ");
 
+  await standIn(scratch, "claude").fire("SessionStart");
   scratch.write(".claude/settings.json", "{}");
-  await terminal.waitFor(/Claude Code: fleet's hooks have been removed. Run `fleet hooks install`/);
+  await terminal.waitFor(/Claude Code: fleet's hooks have been removed\..* Esc hides *\n/);
+  terminal.press(KEYS.escape);
+  await expect.poll(terminal.text).not.toContain("have been removed");
+  const next = await openTerminal(scratch);
+  await next.waitFor("shop");
+  expect(next.text()).not.toContain("have been removed");
 });

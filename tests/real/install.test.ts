@@ -1,4 +1,13 @@
-import { existsSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { run } from "../support/cli.js";
@@ -9,6 +18,7 @@ import type { Scratch } from "../support/scratch.js";
 import { testHome } from "../support/test-home.js";
 import { claude } from "./support/drivers/index.js";
 import { INSTALLS } from "./support/global-installs.js";
+import { nodeOf } from "./support/installed-agents.js";
 import { say, shell } from "./support/model/steps.js";
 import { createStage } from "./support/stage.js";
 
@@ -17,6 +27,7 @@ const folder = process.env.FLEET_INSTALLED;
 const TARBALL = join(folder, "fleet.tgz");
 const PACKAGE = join(folder, "tarball-24/lib/node_modules/@fleet/cli");
 const { version } = JSON.parse(readFileSync(join(PACKAGE, "package.json"), "utf8"));
+const NPM = join(dirname(process.execPath), "npm");
 const SETTINGS = ".claude/settings.json";
 
 async function succeed(scratch: Scratch, command: string, ...args: string[]) {
@@ -61,7 +72,7 @@ test.each(INSTALLS)("installed from $route on Node $major, it watches a real age
 test("the CLI packs clean, with a README and the licences of what it bundles", async () => {
   expect(await lintTarball(TARBALL)).toEqual([]);
   expect(readFileSync(join(PACKAGE, "LICENSE"), "utf8")).toBe(readFileSync("LICENSE", "utf8"));
-  for (const file of ["README.md", "dist/vendor/terminal-notifier-LICENSE"]) {
+  for (const file of ["README.md", "dist/vendor/snoreToast/LICENSE"]) {
     expect(existsSync(join(PACKAGE, file)), file).toBe(true);
   }
   const notices = readFileSync(join(PACKAGE, "dist/THIRD-PARTY-NOTICES.txt"), "utf8")
@@ -69,7 +80,7 @@ test("the CLI packs clean, with a README and the licences of what it bundles", a
     .slice(1);
   const names = notices.map((notice) => notice.trim().split(" ")[0]);
   // Of the commands, the hook clients and the page, and some that only they depend on.
-  expect(names).toEqual(expect.arrayContaining(["ink", "yargs", "zod", "node-notifier", "react-dom", "yoga-layout"]));
+  expect(names).toEqual(expect.arrayContaining(["ink", "yargs", "zod", "undici", "react-dom", "yoga-layout"]));
   expect(notices.filter((notice) => !/copyright/i.test(notice) || !/warrant/i.test(notice))).toEqual([]);
 });
 
@@ -88,8 +99,7 @@ async function packEarlierRelease(scratch: Scratch) {
 test("an upgrade keeps the hooks, and replaces the older observer with no event lost", async () => {
   const scratch = testHome();
   const prefix = scratch.path("global");
-  const npm = join(dirname(process.execPath), "npm");
-  const install = (tarball: string) => succeed(scratch, npm, "install", "-g", "--offline", "--prefix", prefix, tarball);
+  const install = (tarball: string) => succeed(scratch, NPM, "install", "-g", "--offline", "--prefix", prefix, tarball);
   const { fleet, json } = installedAt(scratch, prefix);
   const launcher = () => readFileSync(join(scratch.fleetHome, "hooks/hook"), "utf8");
   const earlier = await packEarlierRelease(scratch);
@@ -125,4 +135,74 @@ test("an upgrade keeps the hooks, and replaces the older observer with no event 
   await install(earlier);
   await fleet("observer", "start");
   expect(await json("observer", "status")).toMatchObject({ version, pid: successor.pid });
+});
+
+test.each([20, 22, 24])("the CLI and its observer start on Node %i", async (major) => {
+  const scratch = testHome();
+  stopObserverAtEnd(scratch);
+  const fleet = (...args: string[]) => succeed(scratch, nodeOf(major), join(PACKAGE, "dist/bin/fleet.js"), ...args);
+  await fleet("observer", "start");
+  expect(await fleet("ls", "--json")).toBe("[]\n");
+});
+
+test("Node 18 gets one line, and a hook on it stays silent", async () => {
+  const scratch = testHome();
+  const fleet = (args: string[], input?: string) =>
+    run(scratch, nodeOf(18), [join(PACKAGE, "dist/bin/fleet.js"), ...args], { input });
+  expect(await fleet(["ls"])).toEqual({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringMatching(/^fleet: this is Node 18\..*22\.12 or later\.\n$/),
+  });
+  expect(await fleet(["hook", "claude", "Stop"], "{}")).toEqual({ code: 0, stdout: "", stderr: "" });
+});
+
+const REMOVAL = /^npm uninstall -g .*/m.exec(readFileSync("docs/installing.md", "utf8"))[0].split(" ").slice(1);
+
+test.each(["replaced by the tarball", "kept"])(
+  "an install from git that is %s goes with the documented removal",
+  async (fate) => {
+    const scratch = testHome();
+    const prefix = scratch.path("global");
+    cpSync(join(folder, INSTALLS[1].prefix), prefix, { recursive: true, verbatimSymlinks: true });
+    const npm = (...args: string[]) => succeed(scratch, NPM, ...args, "--offline", "--prefix", prefix);
+    if (fate !== "kept") await npm("install", "-g", TARBALL);
+    expect(realpathSync(join(prefix, "bin/fleet")).includes("apps/fleet")).toBe(fate === "kept");
+    await npm(...REMOVAL);
+    expect(readdirSync(join(prefix, "bin"))).toEqual([]);
+  },
+);
+
+test("a user who is not root installs, connects, answers and removes", async () => {
+  const settings = '{ "theme": "dark" }\n';
+  const scratch = testHome({ files: { [SETTINGS]: settings, "fleet.tgz": readFileSync(TARBALL) } });
+  scratch.program("claude", "echo 2.1.358");
+  const request = claudeInput("PermissionRequest", { tool_name: "Bash", tool_input: { command: "ls" } });
+  scratch.write(
+    "steps",
+    `set -e
+    PATH=$HOME/.local/bin:$PATH
+    npm install -g --offline --prefix ~/.local ./fleet.tgz >&2
+    trap 'fleet observer stop 2>/dev/null || :' EXIT
+    { fleet hooks install --yes --tools claude; fleet config set control.enabled true; fleet observer start; fleet doctor; } >&2
+    id=
+    while [ -z "$id" ]; do
+      kill -0 "$hook" 2>/dev/null || { echo '${request}' | ~/.config/claude-code-fleet/hooks/hook claude PermissionRequest $$ >answer & hook=$!; }
+      id=$(fleet ls --json | node -p 'JSON.parse(fs.readFileSync(0))[0]?.requests.find((each) => each.answerable)?.id ?? ""')
+    done
+    fleet allow "$id" >&2
+    wait
+    { fleet hooks remove --yes; fleet observer stop; npm ${REMOVAL.join(" ")} --offline --prefix ~/.local; } >&2
+    id -u`,
+  );
+  // Where the tests' root is only a mapping of an ordinary user, there is no other user to become.
+  const isRealRoot = process.getuid() === 0 && readFileSync("/proc/self/uid_map", "utf8").includes("4294967295");
+  if (isRealRoot) await succeed(scratch, "chown", "-hR", "65534:65534", scratch.root);
+  const asUser = isRealRoot
+    ? ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
+    : ["unshare", "--map-user=65534"];
+  scratch.env.PATH += `:${dirname(NPM)}`;
+  expect(await succeed(scratch, asUser[0], ...asUser.slice(1), "bash", "steps")).toBe("65534\n");
+  expect(JSON.parse(scratch.read("answer"))).toMatchObject({ hookSpecificOutput: { decision: { behavior: "allow" } } });
+  expect([scratch.read(SETTINGS), readdirSync(scratch.path(".local/bin"))]).toEqual([settings, []]);
 });

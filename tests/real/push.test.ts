@@ -4,7 +4,7 @@ import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { fleet } from "../support/cli.js";
 import { notifications } from "../support/notifications.js";
-import { fleetOk, startObserver } from "../support/observer.js";
+import { fleetOk, startObserver, stopObserverAtEnd } from "../support/observer.js";
 import { bash, writeConfig } from "../support/requests.js";
 import { testHome } from "../support/test-home.js";
 
@@ -102,4 +102,68 @@ test("a dead endpoint delays no other, gives up, and shows in doctor without its
   const { stdout } = await fleet(scratch, ["doctor"]);
   expect(stdout.replace(/\s+/g, " ")).toMatch(/answers 503\. Check push\.slack/);
   expect(stdout + scratch.read(".config/claude-code-fleet/observer.log")).not.toContain("secret");
+});
+
+const testPush = async (scratch, env = {}) =>
+  (await fleet(scratch, ["notify", "test"], { env })).stdout.replace(/\s+/g, " ");
+
+test("a push goes through the proxy that the variables name, unless NO_PROXY names its host", async () => {
+  const scratch = testHome();
+  const [proxy, direct] = [await services(scratch), await services(scratch)];
+  const HTTP_PROXY = new URL(proxy.urls.webhook).origin;
+  writeConfig(scratch, { push: { webhook: direct.urls.webhook } });
+  stopObserverAtEnd(scratch);
+  expect(await testPush(scratch, { HTTP_PROXY })).toContain("webhook sent");
+  expect([proxy.to(direct.urls.webhook).length, direct.to("/hook").length]).toEqual([1, 0]);
+  await fleet(scratch, ["observer", "stop"]);
+  await testPush(scratch, { HTTP_PROXY, NO_PROXY: "127.0.0.1" });
+  expect([proxy.to(direct.urls.webhook).length, direct.to("/hook").length]).toEqual([1, 1]);
+});
+
+test("an https address is tunnelled through HTTPS_PROXY", async () => {
+  const scratch = testHome();
+  const tunnels = [];
+  const proxy = createServer().on(
+    "connect",
+    ({ url }, socket) => tunnels.push(url) && socket.end("HTTP/1.1 403 No\r\n\r\n"),
+  );
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  scratch.defer(() => proxy.close());
+  writeConfig(scratch, { push: { ntfy: "https://ntfy.invalid/topic" } });
+  stopObserverAtEnd(scratch);
+  expect(await testPush(scratch, { https_proxy: `http://127.0.0.1:${proxy.address().port}` })).toContain("ntfy failed");
+  expect(tunnels).toEqual(["ntfy.invalid:443"]);
+});
+
+test("a service's own reason is passed on, unless it repeats the secret, and a bad topic is never sent", async () => {
+  const scratch = testHome();
+  const { urls, to } = await services(scratch, ({ path }, response) =>
+    response.writeHead(404).end(path === "/slack/secret" ? "no_service" : `Cannot POST ${path}`),
+  );
+  writeConfig(scratch, {
+    push: { slack: urls.slack, webhook: `${urls.webhook}/hidden-token`, ntfy: `${urls.ntfy}.x` },
+  });
+  stopObserverAtEnd(scratch);
+  const said = await testPush(scratch);
+  expect(said).toMatch(/must end in a topic.*answers 404: no_service\..*answers 404\. Check push\.webhook/);
+  expect(to("/ntfy/")).toEqual([]);
+});
+
+test("ntfy is tried again once it has a request to give, and not at all when the day's messages are used up", async () => {
+  const scratch = testHome();
+  const errors = ["limit reached: too many requests", undefined, "limit reached: daily message quota reached"];
+  const { urls, to } = await services(scratch, (_, response) => {
+    const error = errors.shift();
+    response.writeHead(error ? 429 : 200).end(JSON.stringify({ http: 429, error }));
+  });
+  writeConfig(scratch, { push: { ntfy: urls.ntfy } });
+  const observer = await startObserver(scratch);
+  await observer.call("away", { on: true });
+  await observer.send(asks("shop", "ls"), asks("docs", "ls"));
+  await expect
+    .poll(async () => (await observer.call("status", {})).faults["ntfy alerts"])
+    .toContain("daily message quota");
+  const [refused, delivered, ...rest] = to("/ntfy/");
+  expect(delivered.at - refused.at).toBeGreaterThan(4990);
+  expect(rest).toHaveLength(1);
 });

@@ -1,3 +1,4 @@
+import type { Files } from "./evidence.js";
 import type { Place } from "./place.js";
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
@@ -31,6 +32,8 @@ export interface InstalledHooks extends Place {
   read(path: string): string | undefined;
   /** The value in another JSON file, which may have comments. Undefined if it can't be read. */
   readJson(path: string): unknown;
+  /** The names in a folder. */
+  list?(folder: string): string[];
   /** The path with every link followed. */
   realPath(path: string): string;
 }
@@ -60,3 +63,23 @@ export interface HookSetup {
 
 /** Longer than any time for which fleet holds a request. */
 export const REQUEST_TIMEOUT_SECONDS = 86_400;
+
+export interface SilentProcess {
+  pid: number;
+  argv: readonly string[];
+  place: Place;
+  /** The folder to which hooks must be able to write. */
+  inbox: string;
+}
+
+/** How to tell that a process should have sent an event by now, and why it has sent none. */
+export interface Silence {
+  /** Its first hook fires as it starts. */
+  reportsAtStart?: boolean;
+  /** Otherwise: a file that is written with each prompt that this process takes. */
+  promptLog?(process: SilentProcess, files: Files): string | undefined;
+  /** A cause that its command line shows. */
+  cause?(process: SilentProcess): UserStep | undefined;
+  /** What to try where it shows none. */
+  remedy?(process: SilentProcess): string;
+}

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { Adapter } from "@fleet/adapters";
-import { type FleetPaths, pathsAt } from "@fleet/system";
+import { type FleetPaths, ownSpace, pathsAt } from "@fleet/system";
 import { collectAndAlert } from "./collect.js";
 import { hold } from "./hold/index.js";
 import { passedVariables } from "./hook-script.js";
@@ -41,6 +41,7 @@ async function holdAndPrint(
     event,
     ppid: agent || null,
     pid: process.pid,
+    space: ownSpace(),
     env: Object.fromEntries(variables),
   };
   const output = await hold(paths, adapter, header, () => Promise.allSettled([collectAndAlert(paths, [adapter])]));

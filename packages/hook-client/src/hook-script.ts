@@ -60,6 +60,16 @@ set +eu -C
 tool=$1 event=$2 agent=\${3:-$PPID} home=\${0%/hooks/*} node=${shellQuote(node)}
 PATH=\${PATH:+$PATH:}/usr/bin:/bin
 
+proc=/proc
+[ "$FLEET_PROCESS_SOURCE" != ps ] && [ -d /proc/self ] || proc=
+# Pids count only in their own namespace, which is named by when its first process started.
+space=
+if [ "$proc" ] && read -r stat </proc/1/stat; then
+  set -- \${stat##*) }
+  space=\${20}
+  [ /proc/self -ef "/proc/$$" ] || space=unknown
+fi
+
 # A fixed number of slots keeps the inbox bounded when nothing collects it.
 record() {
   [ -d "$home/inbox" ] || mkdir "$home/inbox"
@@ -70,8 +80,9 @@ record() {
     [ ! -e "$file" ] && command exec 3>"$file" || continue
     (
       trap '' XFSZ
-      ulimit -f ${FILE_BLOCKS}
-      printf '%s\\0' ${INBOX_FORMAT} "tool=$tool" "event=$event" "ppid=$agent" "pid=$$" ${headerFields(adapters)} ''
+      # The bash of macOS counts in blocks of twice the size.
+      case $BASH_VERSION in 3.*) ulimit -f ${FILE_BLOCKS / 2} ;; *) ulimit -f ${FILE_BLOCKS} ;; esac
+      printf '%s\\0' ${INBOX_FORMAT} "tool=$tool" "event=$event" "ppid=$agent" "pid=$$" "space=$space" ${headerFields(adapters)} ''
       export LC_ALL=C
       exec cat
     ) >&3
@@ -83,17 +94,20 @@ record() {
 # The file holds a pid and its start, which on Linux ends in the tick count that /proc shows.
 observed() {
   read -r pid start <"$home/observer.pid" && kill -0 "$pid" || return
-  [ -r "/proc/$pid/stat" ] && read -r stat <"/proc/$pid/stat" || return 0
+  [ "$proc" ] && [ "$start" ] && read -r stat <"/proc/$pid/stat" || { unchecked=$pid; return 0; }
   case $stat in *") Z "*) return 1 ;; *" \${start#*.} "*) return 0 ;; esac
   return 1
 }
 
 # With no observer, a detached client collects the inbox and alerts. Arguments are words that the input must hold.
 wake() {
-  observed && return
+  unchecked=
+  observed && [ -z "$unchecked" ] && return
   (
     trap '' HUP INT TERM
     [ $# = 0 ] || grep -qF "$@" "$file" || exit
+    # Without /proc it takes ps to tell whether the pid has been reused. The agent doesn't wait for that.
+    [ "$unchecked" ] && case $(ps -ww -o command= -p "$unchecked") in */observer.js | *" observer run") exit ;; esac
     unset NODE_OPTIONS
     [ -x "$node" ] || node=node
     command -v setsid && exec setsid "$node" "$home/hooks/clients/$tool.cjs" collect "$home" ${otherAgents}

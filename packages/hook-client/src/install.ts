@@ -1,5 +1,4 @@
-import { accessSync, constants, cpSync, existsSync } from "node:fs";
-import { release } from "node:os";
+import { accessSync, constants, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Adapter } from "@fleet/adapters";
 import {
@@ -11,6 +10,7 @@ import {
   replaceFile,
   unlessUnavailable,
 } from "@fleet/system";
+import { isWsl, snoreToastIn } from "./alerts/notifiers.js";
 import { hookScript } from "./hook-script.js";
 
 export interface Runtime {
@@ -45,13 +45,20 @@ function installClients(paths: FleetPaths, { adapters, bundles }: Runtime): void
   for (const { name } of unbundled) put(`${name}.cjs`, `require("./${GENERIC_CLIENT}").run("${name}");\n`);
 }
 
+/** Only WSL needs a program of fleet's own. Release 0.1 left it without the right to run, beside others that are unused. */
+function installNotifier(paths: FleetPaths, bundles: string): void {
+  const [shipped, installed] = [snoreToastIn(bundles), snoreToastIn(paths.hooks)];
+  if (isWsl() && isExecutable(installed) && readFileSync(installed).equals(readFileSync(shipped))) return;
+  rmSync(join(paths.hooks, "vendor"), { recursive: true, force: true });
+  if (!isWsl()) return;
+  makeFolder(dirname(installed));
+  writeFileSync(installed, readFileSync(shipped), { mode: 0o700 });
+}
+
 /** Puts the hook script and the clients in fleet's home, so that hooks outlive the folder that fleet was run from. */
 export function installRuntime(paths: FleetPaths, { adapters, bundles, node = process.execPath }: Runtime): void {
   ensureHome(paths);
   installClients(paths, { adapters, bundles });
-  // node-notifier brings its own programs for macOS and WSL.
-  const needsVendor = process.platform === "darwin" || /microsoft/i.test(release());
-  const vendor = join(paths.hooks, "vendor");
-  if (needsVendor && !existsSync(vendor)) cpSync(join(bundles, "vendor"), vendor, { recursive: true });
+  installNotifier(paths, bundles);
   replace(paths.launcher, hookScript(adapters, node), 0o700);
 }

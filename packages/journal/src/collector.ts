@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Adapter } from "@fleet/adapters";
 import type { JournalEntry } from "@fleet/protocol";
 import type { SessionRecord } from "@fleet/state";
-import { type FleetPaths, unlessUnavailable } from "@fleet/system";
+import { type FleetPaths, type ProcessInspector, unlessUnavailable } from "@fleet/system";
 import { listInbox, type SkipCause } from "./inbox/files.js";
 import { readInbox } from "./inbox/read.js";
 import type { Report } from "./intake/complete.js";
@@ -19,6 +19,7 @@ export interface CollectorOptions {
   minimumSeq?: number;
   /** The sessions that are known so far. */
   records?: ReadonlyMap<string, SessionRecord>;
+  processes?: ProcessInspector;
   /** Called after each batch is in the journal. */
   onEntries(entries: JournalEntry[]): void;
   /** Called for input that is left for another adapter, with the name of the hook that it came through. */
@@ -45,6 +46,7 @@ export function openCollector({
   partial = false,
   minimumSeq,
   records = new Map(),
+  processes,
   onEntries,
   onLeft,
 }: CollectorOptions): Collector {
@@ -57,13 +59,13 @@ export function openCollector({
     let batch = newBatch();
     let incomplete = 0;
     function flush(): void {
-      const entries = journal.append(batch.reports.map((report) => withRelations(report, records)));
+      const entries = journal.append(batch.reports.map((report) => withRelations(report, records, processes)));
       batch.sources.forEach(remove);
       countSkipped(paths, batch.skipped);
       batch = newBatch();
       if (entries.length > 0) onEntries(entries);
     }
-    for (const item of readInbox(paths, adapters, !partial)) {
+    for (const item of readInbox(paths, adapters, !partial, listInbox(paths), processes)) {
       if ("left" in item && (partial || item.left === "incomplete")) {
         if (item.left === "incomplete") incomplete++;
         if (item.tool) onLeft?.(item.tool);

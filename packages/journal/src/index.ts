@@ -18,6 +18,7 @@ export { createIntake, profileIn } from "./intake/index.js";
 export { reportOn } from "./intake/own-events.js";
 export { withRelations } from "./intake/relations.js";
 export { remoteReports } from "./intake/remote-events.js";
+export { roleOf } from "./intake/role.js";
 export { testInput } from "./intake/test-event.js";
 export { readJournal, recentEntries } from "./journal/segments.js";
 export { countSkipped, readSkipped } from "./journal/skipped.js";

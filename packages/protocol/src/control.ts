@@ -48,6 +48,7 @@ export const ControlCall = z.discriminatedUnion("method", [
     event: z.string().optional(),
     ppid: pid,
     pid,
+    space: z.string().optional(),
     env: z.record(z.string(), z.string()),
     at: z.number(),
     payload: z.unknown(),

@@ -39,7 +39,12 @@ export const EventName = openEnum([
 export type EventName = z.infer<typeof EventName>;
 
 /** Pids repeat, so a process is its pid and its start time. */
-export const ProcessId = z.object({ pid: z.number().int().positive(), start: z.string() });
+export const ProcessId = z.object({
+  pid: z.number().int().positive(),
+  start: z.string(),
+  /** The pid namespace in which the pid counts. */
+  space: z.string().optional(),
+});
 export type ProcessId = z.infer<typeof ProcessId>;
 
 export const FleetEvent = z.object({

@@ -100,6 +100,8 @@ export const Session = z.object({
   parent: added(z.string()),
   /** Set once its process has gone. A run's result, or a crash, stays on the list until it is seen. */
   ended: added(z.boolean()),
+  /** Set while it is known only from its process or its files, with no event from a hook. */
+  unreported: added(z.boolean()),
   muted: z.boolean(),
 });
 export type Session = z.infer<typeof Session>;

@@ -16,6 +16,7 @@ export const TERMINAL_VARIABLES = [
   "ITERM_SESSION_ID",
   "TERM_PROGRAM",
   "CURSOR_TRACE_ID",
+  "__CFBundleIdentifier",
   "WARP_FOCUS_URL",
   "WINDOWID",
   "DISPLAY",

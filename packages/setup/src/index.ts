@@ -1,5 +1,6 @@
 export { diagnose } from "./doctor/diagnose.js";
 export type { Finding } from "./doctor/finding.js";
+export { findSilentAgent, type SilentAgent } from "./doctor/silence.js";
 export { sendTestEvent } from "./doctor/test-event.js";
 export { type AppliedChange, applyPlan } from "./hooks/apply.js";
 export type { FileChange } from "./hooks/change.js";

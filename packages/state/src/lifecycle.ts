@@ -19,6 +19,8 @@ function resume(session: SessionRecord, at: number): void {
 
 function noteProcess(session: SessionRecord, entry: JournalEntry): void {
   const { process, timestamp } = entry;
+  if (process?.start === "elsewhere")
+    return void Object.assign(session, { process: null, hookParent: null, otherProcesses: [] });
   if (!process || (session.process && timestamp < session.updatedAt)) return;
   // An event that is collected after its process has gone can't tell the start time.
   if (process.pid === session.process?.pid && (process.start === "gone" || process.start === session.process.start))

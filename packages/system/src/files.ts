@@ -1,4 +1,14 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { parseJson } from "@fleet/protocol/internal";
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
@@ -65,3 +75,7 @@ export function* jsonLines(bytes: Buffer): Generator<unknown> {
     start = end + 1;
   }
 }
+
+/** Whether two paths lead to one file, also by way of links. */
+export const isSamePath = (a: string, b: string): boolean =>
+  a === b || (unlessUnavailable(() => realpathSync(a) === realpathSync(b)) ?? false);

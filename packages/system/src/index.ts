@@ -3,6 +3,7 @@ export { decodeUtf8, lineAt, MEND_THE_LINE, parseStrictly, SAVE_AS_UTF8, utf16En
 export {
   changedAt,
   errorCode,
+  isSamePath,
   jsonLines,
   listFolder,
   readJson,
@@ -15,8 +16,11 @@ export { type Comparison, compareCheckout } from "./git/compare-checkout.js";
 export { acquireLock, type Lock, type LockOwner, lockOwner, whileLocked } from "./lock.js";
 export { collectGarbage } from "./memory.js";
 export { checkSocketFolder, ensureHome, type FleetPaths, fleetPaths, pathsAt } from "./paths.js";
+export { NotYetKnown } from "./processes/calls.js";
 export { systemProcesses } from "./processes/index.js";
-export { type ProcessInfo, type ProcessInspector, pidExists } from "./processes/inspector.js";
+export { askProcesses, type PatientInspector, type ProcessInspector, pidExists } from "./processes/inspector.js";
+export { isContained, isElsewhere, isOtherSpace, ownSpace, usesProc } from "./processes/namespace.js";
+export type { ProcessInfo } from "./processes/source.js";
 export { shellQuote } from "./shell.js";
 export { readCommentedJson, readUserFile, writeUserFile } from "./user-file.js";
 export { alarm, coalesced, type Watch, watchPath } from "./watch.js";

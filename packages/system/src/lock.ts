@@ -1,8 +1,9 @@
-import { lstatSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { lstatSync, lutimesSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { FleetError } from "@fleet/protocol";
 import { errorCode, listFolder, unlessUnavailable } from "./files.js";
 import { systemProcesses } from "./processes/index.js";
+import { areApart, procTarget } from "./processes/namespace.js";
 import { makeFolder } from "./write-files.js";
 
 // A lock is a folder of numbered symlinks, and the highest one names the owner. Creating the next number is atomic, so
@@ -12,9 +13,13 @@ import { makeFolder } from "./write-files.js";
 export interface LockOwner {
   pid: number;
   role: string;
+  /** It runs in another pid namespace, so its pid means nothing here. */
+  isForeign?: boolean;
 }
 
 export interface Lock {
+  /** An owner that stays for long calls this often, so that its claim doesn't expire for other namespaces. */
+  renew(): void;
   /** False once the folder has been removed under its owner. */
   isHeld(): boolean;
   release(): void;
@@ -24,7 +29,7 @@ const FREE = "free";
 // A pid from another namespace can't be checked, so its claim expires. A sandboxed client is done within seconds.
 const FOREIGN_CLAIM_MS = 60_000;
 
-const pidNamespace = (): string => unlessUnavailable(() => readlinkSync("/proc/self/ns/pid"))?.replace(/\D/g, "") ?? "";
+const pidNamespace = (): string => procTarget("self/ns/pid")?.replace(/\D/g, "") ?? "";
 const generations = (folder: string): number[] => listFolder(folder).map(Number).filter(Number.isInteger);
 const latest = (folder: string): number => Math.max(0, ...generations(folder));
 const claimAt = (link: string): string | undefined => unlessUnavailable(() => readlinkSync(link));
@@ -32,9 +37,10 @@ const claimAt = (link: string): string | undefined => unlessUnavailable(() => re
 function ownerAt(link: string, contender?: string): LockOwner | undefined {
   const [role, pid, start, namespace] = claimAt(link)?.split(" ") ?? [];
   if (!role || start === undefined) return undefined;
-  const owner = { role, pid: Number(pid) };
-  if (namespace === pidNamespace()) return systemProcesses.isAlive({ pid: owner.pid, start }) ? owner : undefined;
-  // A sandboxed client sees the observer in another namespace. The observer holds its lock for days: don't expire it.
+  if (!areApart(namespace, pidNamespace()))
+    return systemProcesses.isAlive({ pid: Number(pid), start }) ? { role, pid: Number(pid) } : undefined;
+  const owner = { role, pid: Number(pid), isForeign: true };
+  // A sandboxed client sees the observer in another namespace. After a sleep, that one's claim only seems old.
   if (contender === "client" && role !== "client") return owner;
   const claimedAt = lstatSync(link, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return Date.now() - claimedAt < FOREIGN_CLAIM_MS ? owner : undefined;
@@ -45,7 +51,8 @@ export const lockOwner = (folder: string): LockOwner | undefined => ownerAt(join
 /** Takes the lock, or returns the live process that has it. */
 export function tryLock(folder: string, role: string): Lock | LockOwner {
   makeFolder(folder);
-  const claim = [role, process.pid, systemProcesses.read(process.pid)?.start, pidNamespace()].join(" ");
+  const start = systemProcesses.read(process.pid)?.start ?? Math.floor(performance.timeOrigin);
+  const claim = [role, process.pid, start, pidNamespace()].join(" ");
   const link = (generation: number): string => join(folder, String(generation));
   for (;;) {
     const mine = latest(folder) + 1;
@@ -61,7 +68,12 @@ export function tryLock(folder: string, role: string): Lock | LockOwner {
     if (latest(folder) !== mine) continue;
     for (const old of generations(folder)) if (old < mine) rmSync(link(old), { force: true });
     const isHeld = (): boolean => claimAt(link(mine)) === claim;
-    return { isHeld, release: () => void (isHeld() && unlessUnavailable(() => symlinkSync(FREE, link(mine + 1)))) };
+    const renew = (): void => unlessUnavailable(() => lutimesSync(link(mine), new Date(), new Date()));
+    return {
+      isHeld,
+      renew,
+      release: () => void (isHeld() && unlessUnavailable(() => symlinkSync(FREE, link(mine + 1)))),
+    };
   }
 }
 

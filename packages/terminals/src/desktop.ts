@@ -55,3 +55,6 @@ end run`;
     return raise(bundle, {}, isRefused ? allow : pickTab);
   }
 }
+
+/** macOS tells each process which app it was started from. */
+export const bundleOf = (env: Variables): string | undefined => env.__CFBundleIdentifier?.match(/^\w[\w.-]*$/)?.[0];

@@ -3,6 +3,7 @@ import { oneLine, type Terminal } from "@fleet/protocol";
 import { systemProcesses } from "@fleet/system";
 import type { Target, TerminalProgram, Variables } from "./terminal.js";
 import { TERMINALS } from "./terminals/index.js";
+import { macApp } from "./terminals/mac-app.js";
 
 interface Found {
   terminal: TerminalProgram;
@@ -19,7 +20,8 @@ export function innermost({ env, pid }: Target): Found | undefined {
     const found = named.find(({ terminal }) => terminal.process?.test(basename(argv[0] ?? "")));
     if (found) return found;
   }
-  return named[0];
+  const bundle = macApp.identify(env);
+  return named[0] ?? (bundle ? { terminal: macApp, id: bundle } : undefined);
 }
 
 /** The innermost terminal that a process with these variables is in. It runs nothing. */
@@ -28,5 +30,6 @@ export function locate(env: Variables): Terminal | null {
   const program = oneLine(env.TERM_PROGRAM ?? "", 40);
   if (!found) return program && program !== "tmux" ? { kind: program.toLowerCase(), id: "", label: program } : null;
   const { terminal, id } = found;
+  if (terminal === macApp) return { kind: program.toLowerCase() || terminal.kind, id: "", label: program || id };
   return { kind: terminal.kind, id, label: terminal.kind === "tmux" ? id : terminal.name };
 }

@@ -46,6 +46,8 @@ test.each([
   [{ TERM_PROGRAM: "Apple_Terminal" }, "apple-terminal", "", "Terminal"],
   [{ ...ITERM, ...KITTY, TERM_PROGRAM: "vscode" }, "vscode", "", "VS Code"],
   [{ TERM_PROGRAM: "vscode", CURSOR_TRACE_ID: "a1" }, "cursor", "", "Cursor"],
+  [{ TERM_PROGRAM: "vscode", __CFBundleIdentifier: "com.todesktop.230313mzl4w4u92" }, "cursor", "", "Cursor"],
+  [{ TERM_PROGRAM: "Tabby", __CFBundleIdentifier: "org.tabby" }, "tabby", "", "Tabby"],
   [{ TERM_PROGRAM: "WarpTerminal" }, "warp", "", "Warp"],
   [{ TERM_PROGRAM: "ghostty" }, "ghostty", "", "Ghostty"],
   [X11, "x11", "8388622", "X11"],
@@ -97,6 +99,17 @@ test("an editor opens the session's folder, and nothing that is no folder", asyn
   }
   const withoutCommand = await jump({ ...env, CURSOR_TRACE_ID: "a1" });
   expect(withoutCommand.calls).toEqual([["open", "-b", "com.todesktop.230313mzl4w4u92", scratch.home]]);
+});
+
+test("on macOS a fork of VS Code, and a terminal that fleet doesn't know, are reached by their bundle", async () => {
+  const { scratch, jump } = system("darwin", { open: "", code: "" });
+  const fork = await jump({ TERM_PROGRAM: "vscode", __CFBundleIdentifier: "com.vscodium" });
+  expect(fork.calls).toEqual([["open", "-b", "com.vscodium", scratch.home]]);
+  expect(await jump({ __CFBundleIdentifier: "org.alacritty" })).toMatchObject({
+    reached: "app",
+    calls: [["open", "-b", "org.alacritty"]],
+  });
+  expect(await jump({ __CFBundleIdentifier: "-n" })).toMatchObject({ reached: "nowhere", calls: [] });
 });
 
 test("Warp opens a link to a session, and no other", async () => {

@@ -1,4 +1,5 @@
 import type { Connection } from "@fleet/observer-core/client";
+import type { Session } from "@fleet/protocol";
 
 export interface Problem {
   problem: string;
@@ -6,6 +7,8 @@ export interface Problem {
 }
 
 export interface AgentSetup {
+  /** The adapter's name. With it, problems are shown only while a session of that agent is listed. */
+  tool?: string;
   label: string;
   found: boolean;
   connected: boolean;
@@ -33,8 +36,10 @@ export interface SetupChange {
 }
 
 export interface SetupActions {
-  /** Called every few seconds, so it starts no process. */
-  survey(): Survey;
+  /** Called every few seconds, so it starts no agent. */
+  survey(sessions?: readonly Session[]): Survey;
+  /** The warnings that the user has dismissed. Without it, they come back with the next dashboard. */
+  dismissed?: { read(): string[]; write(warnings: string[]): void };
   plan(): Promise<SetupChange[]>;
 }
 

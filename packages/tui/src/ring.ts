@@ -7,7 +7,7 @@ const ATTEND_MS = 4000;
 /** A dashboard that was suspended must not ring for all that it missed. */
 const STALE_MS = 20_000;
 /** They tell the observer what terminal this is, and whether it is on another machine. */
-const VARIABLES = ["TERM", "TERM_PROGRAM", "LC_TERMINAL", "SSH_CONNECTION", "TMUX", "TMUX_PANE"];
+const VARIABLES = ["TERM", "TERM_PROGRAM", "LC_TERMINAL", "WT_SESSION", "SSH_CONNECTION", "TMUX", "TMUX_PANE"];
 
 /** Offers this process's terminal for alerts while the connection lasts, and reports the channels that are on. */
 export function attend(connection: Connection, onChannels: (channels: string[]) => void): void {

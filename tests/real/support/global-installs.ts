@@ -39,6 +39,9 @@ export async function installGlobally(folder: string) {
   cpSync("fleet.tgz", tarball);
   rmSync("fleet.tgz");
   for (const { route, node, prefix } of INSTALLS) {
+    // The git install has to replace one from the tarball. A test does the reverse.
+    if (route === "git")
+      await step("npm", ["install", "--global", "--prefix", join(folder, prefix), ...QUIETLY, tarball]);
     const source = route === "git" ? `git+file://${checkout}` : tarball;
     const args = ["install", "--global", "--prefix", join(folder, prefix), ...QUIETLY, source];
     await step("npm", args, { cwd: folder, env: environmentWith(node) });

@@ -25,14 +25,16 @@ const PINS: Record<string, Pin> = {
 };
 
 export const CACHE = process.env.FLEET_TEST_CACHE ?? join(homedir(), ".cache", "fleet-test");
-export const NODE_24 = process.versions.node.startsWith("24.")
-  ? process.execPath
-  : join(CACHE, "node24", "bin", "node");
+export const nodeOf = (major: number) =>
+  process.versions.node.startsWith(`${major}.`) ? process.execPath : join(CACHE, `node${major}`, "bin", "node");
+export const NODE_24 = nodeOf(24);
 
 const folderOf = (command: string) => join(CACHE, `${command}-${PINS[command].version}`);
 
-export async function installNode24() {
-  if (!existsSync(NODE_24)) await installFromConda(join(CACHE, "node24"), "nodejs=24");
+/** One that is too old, and each that fleet supports. */
+export async function installNodes() {
+  for (const major of [18, 20, 22, 24])
+    if (!existsSync(nodeOf(major))) await installFromConda(join(CACHE, `node${major}`), `nodejs=${major}`);
 }
 
 export async function installAgents() {

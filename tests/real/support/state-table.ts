@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { doWithoutProc } from "../../support/apple-ps.js";
 import { fleetOk, startObserver } from "../../support/observer.js";
 import { testHome } from "../../support/test-home.js";
 import type { Agent } from "./agent.js";
@@ -16,10 +17,11 @@ const BEFORE_END = { "killed-mid-turn": "tool-running", "killed-while-idle": "tu
 
 export const cellOf = ({ state, reason }) => (reason ? `${state}/${reason}` : state);
 
-export async function observedStage({ hooks = true, pane = true, mod = true } = {}) {
+export async function observedStage({ hooks = true, pane = true, mod = true, proc = true } = {}) {
   const scratch = testHome({
     files: { ".config/claude-code-fleet/config.json": JSON.stringify({ evidence: { pane } }) },
   });
+  if (!proc) doWithoutProc(scratch);
   const stage = await createStage(scratch);
   if (hooks) await fleetOk(scratch, ["hooks", "install", "--yes"]);
   if (!mod) rmSync(scratch.path(".claude/skills"), { recursive: true });
@@ -42,6 +44,8 @@ interface Run {
   pane?: boolean;
   /** False as where a policy keeps Claude Code's mod out, and no hook reports its calls. */
   mod?: boolean;
+  /** False as on macOS. */
+  proc?: boolean;
   /**
    * For an agent that is slow to start: each list is reached in one process, in order, with a new conversation for each
    * moment. `launched` and `cleared` can only come first, and a moment that ends the process or leaves plan mode on only last.
@@ -77,13 +81,17 @@ async function startOver(agent: Agent, stage: ObservedStage, nextCell: string) {
   await expect.poll(stage.cells, PROMISED).not.toContain(nextCell);
 }
 
-export function describeColumn(driver: Driver, title: string, { together = [], hooks, pane = true, mod, partly }: Run) {
+export function describeColumn(
+  driver: Driver,
+  title: string,
+  { together = [], hooks, pane = true, mod, proc, partly }: Run,
+) {
   const expected = documented(driver.name, pane);
   const alone = [...expected.keys()].filter((moment) => !together.flat().includes(moment)).map((moment) => [moment]);
   describe(`${driver.name}, ${title}`, () => {
     for (const moments of [...together, ...(partly ? [] : alone)]) {
       test(moments.join(", "), async () => {
-        const stage = await observedStage({ hooks, pane, mod });
+        const stage = await observedStage({ hooks, pane, mod, proc });
         const agent = await stage.start(driver);
         for (const [index, moment] of moments.entries()) {
           const hasConversation = index > 0 && !["launched", "cleared"].includes(moments[index - 1]);

@@ -2,7 +2,15 @@
 // Agents and status bars wait for this file, so it only chooses which other built file to load.
 const args = process.argv.slice(2);
 
-if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
+// The other built files need this function, which came with Node 20.16 and 22.3.
+if (typeof process.getBuiltinModule !== "function") {
+  // An agent may refuse a call whose hook fails.
+  if (args[0] === "hook") process.stdin.isTTY || process.stdin.resume();
+  else {
+    console.error(`fleet: this is Node ${process.versions.node}. Install Node 20.19, 22.12 or later.`);
+    process.exitCode = 1;
+  }
+} else if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
   const { hook } = await import("./hook.js");
   await hook(args.slice(1));
 } else {

@@ -23,6 +23,8 @@ export {
 export { hasFlag, optionsIn, takeOption } from "./flags.js";
 export { foldersAbove } from "./folders.js";
 export { inputAsText, joinLines } from "./input-text.js";
+export { forbiddenBy } from "./managed.js";
+export { forbiddenInToml } from "./managed-toml.js";
 export { applyPatchSection, patchChanges } from "./patch-format.js";
 export { argumentsOf, nativeArgumentsOf } from "./programs.js";
 export { ASKS_FOR_TRUST, rowAbove, ruledInput, span, trustDialog } from "./screens.js";

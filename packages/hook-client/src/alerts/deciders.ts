@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { otherHooksRun } from "@fleet/journal";
 import type { SessionRecord } from "@fleet/state";
-import { systemProcesses } from "@fleet/system";
+import { askProcesses, systemProcesses } from "@fleet/system";
 
 const LOOK_MS = 200;
 /** Another tool's hook may wait for the user, as fleet's does. */
@@ -17,17 +17,20 @@ const APPROVAL_SHOWS_MS = 1200;
  * gives the session as it is now. Returns whether there was anything to wait for.
  */
 export async function waitForDeciders(current: () => SessionRecord | undefined, key: string): Promise<boolean> {
-  function isUndecided(): boolean {
+  async function isUndecided(): Promise<boolean> {
     const session = current();
     const request = session?.requests.find(({ firstId }) => firstId === key);
     if (!session || request?.kind !== "permission") return false;
     const age = Date.now() - request.since;
     if (request.isReviewed) return age >= 0 && age < REVIEWER_DECIDES_MS;
-    return age < HOOKS_DECIDE_MS && otherHooksRun(systemProcesses, session.hookParent, request.since, CLIENT_STARTS_MS);
+    if (age >= HOOKS_DECIDE_MS) return false;
+    return askProcesses(systemProcesses, 0, (processes) =>
+      otherHooksRun(processes, session.hookParent, request.since, CLIENT_STARTS_MS),
+    );
   }
-  if (!isUndecided()) return false;
+  if (!(await isUndecided())) return false;
   do await pause(LOOK_MS);
-  while (isUndecided());
+  while (await isUndecided());
   await pause(APPROVAL_SHOWS_MS);
   return true;
 }

@@ -8,12 +8,6 @@ import { alertConfig } from "./settings.js";
 /** Sends an alert on the channels that need no observer. */
 export function deliverDirectly(paths: FleetPaths, alert: Alert): Promise<Delivery[]> {
   const config = alertConfig(paths);
-  return Promise.all(
-    [desktopChannel, commandChannel].map((create) =>
-      deliver(
-        create(() => config),
-        alert,
-      ),
-    ),
-  );
+  const channels = [desktopChannel(() => config, paths), commandChannel(() => config)];
+  return Promise.all(channels.map((channel) => deliver(channel, alert)));
 }

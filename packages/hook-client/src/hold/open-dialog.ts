@@ -1,7 +1,7 @@
 import type { Adapter } from "@fleet/adapters";
-import { createIntake, type InboxHeader, listInbox, type Report, readInbox, tailJournal } from "@fleet/journal";
+import { createIntake, type InboxHeader, listInbox, type Report, readInbox, roleOf, tailJournal } from "@fleet/journal";
 import type { FleetEvent } from "@fleet/protocol";
-import { changedAt, type FleetPaths, readJson, systemProcesses } from "@fleet/system";
+import { changedAt, type FleetPaths, pidExists, readJson, systemProcesses } from "@fleet/system";
 
 /** An agent may write that it is busy just before it writes that it waits. */
 const STATUS_SETTLES_MS = 250;
@@ -45,8 +45,8 @@ export function watchDialog(
   const request = typeof reports === "string" ? undefined : reports.find(({ event }) => event === "Request");
   const agent = request?.process;
   if (!request || !agent || request.headless || request.hides_prompt !== false) return undefined;
-  if (adapter.processRole && adapter.processRole(systemProcesses.read(agent.pid)?.argv ?? []) !== "agent")
-    return undefined;
+  const info = systemProcesses.read(agent.pid);
+  if (adapter.processRole && !(info && roleOf(adapter, info, systemProcesses) === "agent")) return undefined;
 
   const { HOME: home = "", ...env } = header.env;
   const newEvents = followEvents(paths, adapter, request.timestamp);
@@ -57,7 +57,5 @@ export function watchDialog(
     return sighting.timestamp > since && Date.now() - sighting.timestamp > STATUS_SETTLES_MS;
   }
   return () =>
-    systemProcesses.isAlive(agent) &&
-    !hasMovedOn(agent, request.timestamp) &&
-    !newEvents().some((event) => ends(request, event));
+    pidExists(agent.pid) && !hasMovedOn(agent, request.timestamp) && !newEvents().some((event) => ends(request, event));
 }

@@ -18,7 +18,7 @@ export function otherHooksRun(
   const children = hookParent ? processes.readAll(processes.childrenOf(hookParent)).values() : [];
   return [...children].some(
     (child) =>
-      child.startedAt >= firedAt - lateMs - STARTS_BEFORE_MS &&
+      child.startedAt >= firedAt - lateMs - STARTS_BEFORE_MS - processes.startPrecision &&
       child.startedAt <= firedAt + STARTS_AFTER_MS &&
       !isFleets(child),
   );

@@ -8,8 +8,8 @@ import { Tail } from "./tail.js";
 
 /** An agent that goes on does so within this time. */
 export const REST_MS = 200;
-/** A process that began with the stop and lasts longer than this is no hook. */
-const LONGEST_HOOK_MS = 600_000;
+/** A process that began with the stop and lasts longer than this is taken for no hook. */
+const LONGEST_HOOK_MS = 60_000;
 
 export interface StoppedSession {
   sessionId: string;

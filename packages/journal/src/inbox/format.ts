@@ -14,6 +14,8 @@ export interface InboxHeader {
   ppid: number | null;
   /** The process that wrote the file. */
   pid: number | null;
+  /** The pid namespace in which those two count. */
+  space?: string;
   env: Record<string, string>;
 }
 
@@ -25,9 +27,9 @@ export function parseInboxFile(bytes: Buffer): { header: InboxHeader; input: Buf
   const [format, ...fields] = bytes.toString("utf8", 0, Math.max(0, end)).split("\0");
   if (format !== INBOX_FORMAT) return undefined;
   const pairs = fields.map((field) => /^(\w+)=(.+)$/s.exec(field)?.slice(1, 3)).filter((pair) => pair !== undefined);
-  const { tool, event, request, ppid, pid, ...env } = Object.fromEntries(pairs) as Record<string, string>;
+  const { tool, event, request, ppid, pid, space, ...env } = Object.fromEntries(pairs) as Record<string, string>;
   return {
-    header: { tool: tool ?? "", event, request, ppid: toPid(ppid), pid: toPid(pid), env },
+    header: { tool: tool ?? "", event, request, ppid: toPid(ppid), pid: toPid(pid), space, env },
     input: bytes.subarray(end + 2),
   };
 }

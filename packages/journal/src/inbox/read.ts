@@ -1,5 +1,5 @@
 import type { Adapter } from "@fleet/adapters";
-import type { FleetPaths } from "@fleet/system";
+import { type FleetPaths, NotYetKnown, type ProcessInspector } from "@fleet/system";
 import { abridge } from "../intake/abridge.js";
 import type { Report } from "../intake/complete.js";
 import { createIntake, type Intake } from "../intake/index.js";
@@ -20,7 +20,8 @@ function readItem(file: InboxFile, intake: Intake, takesCanonical: boolean): Inb
   let reports: ReturnType<Intake["fromHook"]>;
   try {
     reports = intake.fromHook(content.header, content.payload, Math.floor(file.writtenAt));
-  } catch {
+  } catch (error) {
+    if (error instanceof NotYetKnown) throw error;
     // An adapter that throws on one input must not block the inbox for good. The input is counted.
     return { file, skipped: "unusable" };
   }
@@ -37,7 +38,8 @@ export function* readInbox(
   adapters: readonly Adapter[],
   takesCanonical = true,
   files: readonly InboxFile[] = listInbox(paths),
+  processes?: ProcessInspector,
 ): Generator<InboxItem> {
-  const intake = createIntake(adapters);
+  const intake = createIntake(adapters, processes);
   for (const file of files) yield readItem(file, intake, takesCanonical);
 }

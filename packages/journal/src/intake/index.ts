@@ -1,12 +1,13 @@
 import type { Adapter, HookInput, ProcessRole } from "@fleet/adapters";
 import { defaultAdapter, describeCall, replacesSession } from "@fleet/adapters/internal";
 import { type EventInput, type FleetEvent, type ProcessId, parseEvent } from "@fleet/protocol";
-import { type ProcessInfo, type Project, projectOf, systemProcesses } from "@fleet/system";
+import { isOtherSpace, type ProcessInfo, type Project, projectOf, systemProcesses } from "@fleet/system";
 import { StopCheck } from "../evidence/stop-check.js";
 import type { SkipCause } from "../inbox/files.js";
 import { CANONICAL, type InboxHeader } from "../inbox/format.js";
 import { addProject, completeRequest, completeStop, type Report } from "./complete.js";
 import { hadOwnHooks } from "./repeated-hooks.js";
+import { roleOf } from "./role.js";
 import { testReport } from "./test-event.js";
 
 export interface Intake {
@@ -19,6 +20,8 @@ export interface Intake {
 interface Origin {
   process: ProcessId | null;
   role?: ProcessRole;
+  /** A later event may give it another role. */
+  isAmbiguous?: boolean;
 }
 
 // File times are coarse, and `ps` gives whole seconds.
@@ -81,18 +84,19 @@ export function createIntake(adapters: readonly Adapter[], processes = systemPro
     // Pids 1 and 2 come from a sandbox's own pid namespace, and mean nothing here.
     if (pid === null || pid <= 2) return { process: null };
     const info = processAt(pid);
+    if (!info && processes.isUnknown(pid)) return { process: null };
+    const role = info && roleOf(adapter, info, processes);
     // For an untested adapter the pid may be a shell around the hook, whose exit would look like a crash.
-    if (adapter?.untested && !(info && adapter.processRole?.(info.argv))) return { process: null };
+    if (adapter?.untested && !role) return { process: null };
     // No live process has this start, so the session goes offline at the first check.
     if (!info || info.startedAt > at + START_SLACK_MS) return { process: { pid, start: "gone" } };
-    const role = adapter?.processRole?.(info.argv);
     const isUnknown = role === "shared" || info.argv.length === 0;
-    return { process: isUnknown ? null : { pid, start: info.start }, role };
+    return { process: isUnknown ? null : { pid, start: info.start }, role, isAmbiguous: "argvWithPrompt" in info };
   }
 
-  function finish(event: Report, adapter: Adapter | undefined, { process, role }: Origin): Report {
+  function finish(event: Report, adapter: Adapter | undefined, { process, role, isAmbiguous }: Origin): Report {
     event.process = process;
-    event.headless ??= role === "headless" || null;
+    event.headless ??= role === "headless" || (isAmbiguous && role === "agent" ? false : null);
     event.replaces ??= replacesSession(event, role) || null;
     describeCall(event, adapter);
     addProject(event, projectAt);
@@ -112,9 +116,11 @@ export function createIntake(adapters: readonly Adapter[], processes = systemPro
     return finish(report, adapter, origin.role ? origin : { process: null });
   }
 
-  function fromHook(header: InboxHeader, payload: unknown, timestamp: number): ReturnType<Intake["fromHook"]> {
+  function fromHook(written: InboxHeader, payload: unknown, timestamp: number): ReturnType<Intake["fromHook"]> {
+    const isForeign = isOtherSpace(written.space);
+    const header = isForeign ? { ...written, pid: null, ppid: null } : written;
     if (header.tool === CANONICAL) {
-      const report = fromOutside(payload, "socket", timestamp);
+      const report = fromOutside(isForeign ? { ...Object(payload), ppid: null } : payload, "socket", timestamp);
       return report ? [report] : "unusable";
     }
     const test = testReport(header.tool, payload, timestamp);

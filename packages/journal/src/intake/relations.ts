@@ -1,6 +1,6 @@
 import { ANY_PROGRAM } from "@fleet/protocol/internal";
 import { isAtRest, type SessionRecord, sameProcess, sessionKey } from "@fleet/state";
-import { type ProcessInspector, systemProcesses } from "@fleet/system";
+import { isElsewhere, ownSpace, type ProcessInspector, systemProcesses } from "@fleet/system";
 import type { Report } from "./complete.js";
 
 type Records = ReadonlyMap<string, SessionRecord>;
@@ -21,13 +21,14 @@ function parentOf(report: Report, pid: number, records: Records, processes: Proc
 }
 
 /** Adds how an event's process stands to the sessions that are known, which only the running system can tell. */
-export function withRelations(report: Report, records: Records, processes = systemProcesses): Report {
-  const { process } = report;
-  if (!process || report.host !== null) return report;
+export function withRelations(given: Report, records: Records, processes = systemProcesses): Report {
+  if (!given.process || given.host !== null) return given;
+  const process = { ...given.process, space: ownSpace() || undefined };
+  const report = { ...given, process };
   const known = records.get(sessionKey(report));
   const first = known && !known.end ? known.process : null;
   if (first?.pid === process.pid) return report;
-  if (first && processes.isAlive(first)) return { ...report, beside: true };
+  if (first && !isElsewhere(first) && processes.isAlive(first)) return { ...report, beside: true };
   const parent = process.start === "gone" ? undefined : parentOf(report, process.pid, records, processes);
   return parent ? { ...report, parent } : report;
 }

@@ -66,7 +66,13 @@ export function startAlerts({ paths, pipeline, faults, config, pushConfig }: Par
     const all = [...live, ...dashboards.environments, tester];
     return [...new Set(all.flatMap((env) => paneAddress(env)?.socket ?? []))];
   }
-  const channels = createChannels({ config, dashboards, tmuxServers, wantsSound: () => notifySettings(paths).sound });
+  const channels = createChannels({
+    paths,
+    config,
+    dashboards,
+    tmuxServers,
+    wantsSound: () => notifySettings(paths).sound,
+  });
 
   const pushers = pushChannels(pushConfig);
   const pushersOn = (): Channel[] => pushers.filter(({ isOn }) => isOn());

@@ -9,11 +9,13 @@ import {
   skipped,
 } from "@fleet/hook-client/internal";
 import type { Alert } from "@fleet/protocol";
+import type { FleetPaths } from "@fleet/system";
 import { showInTmux } from "@fleet/terminals/internal";
 import type { DashboardTerminal, Dialect } from "./dashboard-terminal.js";
 import type { Dashboards } from "./dashboards.js";
 
 export interface ChannelParts {
+  paths: FleetPaths;
   config: AlertConfig;
   dashboards: Dashboards;
   wantsSound(): boolean;
@@ -57,8 +59,8 @@ function bellChannel({ config, dashboards, wantsSound }: ChannelParts): Channel 
 }
 
 /** The desktop channel, which also says whether it shows a given alert. */
-function watchedDesktop(config: AlertConfig): Channel & { shows(alert: Alert): Promise<boolean> } {
-  const desktop = desktopChannel(config);
+function watchedDesktop({ config, paths }: ChannelParts): Channel & { shows(alert: Alert): Promise<boolean> } {
+  const desktop = desktopChannel(config, paths);
   const attempts = new WeakMap<Alert, Promise<Outcome>>();
   function send(alert: Alert): Promise<Outcome> {
     const attempt = attempts.get(alert) ?? desktop.send(alert);
@@ -98,7 +100,7 @@ function terminalChannel({ config, dashboards }: ChannelParts, desktop: ReturnTy
 }
 
 export function createChannels(parts: ChannelParts): Channel[] {
-  const desktop = watchedDesktop(parts.config);
+  const desktop = watchedDesktop(parts);
   return [
     desktop,
     terminalChannel(parts, desktop),

@@ -16,7 +16,7 @@ export interface DashboardTerminal {
 
 const DIALECTS: [RegExp, Dialect | null][] = [
   [/kitty/i, "osc99"],
-  [/foot|rxvt|ghostty|wezterm|warp/i, "osc777"],
+  [/foot|rxvt|ghostty|wezterm|warp|Windows Terminal/i, "osc777"],
   // The Linux console would print the sequence.
   [/Apple_Terminal|\blinux\b/, null],
 ];
@@ -30,7 +30,8 @@ function dialectOf(...names: (string | undefined)[]): Dialect | null {
 /** Undefined for a dashboard in a tmux session that nobody is attached to. */
 export async function findDashboardTerminal(env: Variables): Promise<DashboardTerminal | undefined> {
   const pane = paneAddress(env);
-  const dialect = dialectOf(env.TERM, env.TERM_PROGRAM, env.LC_TERMINAL);
+  const windows = env.WT_SESSION && "Windows Terminal";
+  const dialect = dialectOf(env.TERM, env.TERM_PROGRAM, env.LC_TERMINAL, windows);
   const own = {
     dialect,
     isRemote: Boolean(env.SSH_CONNECTION),
@@ -42,7 +43,7 @@ export async function findDashboardTerminal(env: Variables): Promise<DashboardTe
   if (attached === null) return own;
   if (!attached) return undefined;
   return {
-    dialect: dialectOf(attached.terminal),
+    dialect: dialectOf(attached.terminal, windows),
     isRemote: attached.overSsh,
     inTmux: true,
     isBlocked: !attached.getsPassthrough,

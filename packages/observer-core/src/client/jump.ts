@@ -27,7 +27,8 @@ function isGone(session: Session): boolean {
   if (hasEnded(session)) return true;
   if (pid === null || host !== null) return false;
   const startedAt = systemProcesses.read(pid)?.startedAt;
-  return startedAt === undefined || startedAt > Math.max(updatedAt + START_SLACK_MS, Date.now() - UNCHECKED_MS);
+  if (startedAt === undefined) return !systemProcesses.isUnknown(pid);
+  return startedAt > Math.max(updatedAt + START_SLACK_MS, Date.now() - UNCHECKED_MS);
 }
 
 function describe(name: string, { reached, remedy }: Arrival): string {

@@ -54,17 +54,29 @@ export async function ensureObserver(paths: FleetPaths, command: readonly [strin
 
 /** Returns once the observer has gone. False if none ran. */
 export async function stopObserver(paths: FleetPaths): Promise<boolean> {
-  const pid = observerPid(paths);
-  const start = pid && systemProcesses.read(pid)?.start;
-  if (!pid || !start) return false;
+  const owner = lockOwner(observerLock(paths));
+  if (!owner) return false;
+  if (owner.isForeign)
+    throw new FleetError(
+      "The observer runs in another pid namespace, such as a container's, and can't be stopped from here.",
+      {
+        hint: "Run `fleet observer stop` there.",
+      },
+    );
+  const { pid } = owner;
+  const observer = systemProcesses.read(pid);
+  if (!observer && systemProcesses.isUnknown(pid))
+    throw new FleetError(
+      `fleet can't check that pid ${pid} is still the observer: ${systemProcesses.failures().join("; ")}.`,
+      {
+        hint: `If it is, end it with \`kill ${pid}\`.`,
+      },
+    );
+  if (!observer) return false;
   const signal = (name: NodeJS.Signals): void => void unlessUnavailable(() => process.kill(pid, name));
   signal("SIGTERM");
   signal("SIGCONT");
-  for (
-    const deadline = performance.now() + STOP_DEADLINE_MS;
-    systemProcesses.read(pid)?.start === start;
-    await pause(10)
-  ) {
+  for (const deadline = performance.now() + STOP_DEADLINE_MS; systemProcesses.isAlive(observer); await pause(10)) {
     // Nothing is lost by force: events wait in the inbox.
     if (performance.now() > deadline) signal("SIGKILL");
   }

@@ -1,7 +1,9 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { FleetError } from "@fleet/protocol";
 import type { SessionRecord } from "@fleet/state";
+import { askProcesses } from "@fleet/system";
 import { paneAddress, readPanes } from "@fleet/terminals/internal";
+import { inspectAgent } from "./inspect-agent.js";
 import { adapterNamed, type ControlParts } from "./transport.js";
 
 const EXIT_DEADLINE_MS = 5000;
@@ -14,13 +16,15 @@ export async function stopAgent(
   const adapter = adapterNamed(parts, tool);
   const hint = "End it in its own terminal.";
   if (!agent) throw new FleetError("fleet doesn't know this session's process.", { hint });
-  const info = parts.processes.read(agent.pid);
+  const { info, role } = await inspectAgent(parts, adapter, agent);
+  if (!info && !end && parts.processes.isAlive(agent))
+    throw new FleetError(`fleet can't check that pid ${agent.pid} is still the agent.`, { hint });
   if (end || info?.start !== agent.start) throw new FleetError("That agent has already ended.");
-  const role = adapter?.processRole ? adapter.processRole(info.argv) : "agent";
   if (role === undefined || role === "shared")
     throw new FleetError(`Pid ${agent.pid} is not the agent itself.`, { hint });
   process.kill(agent.pid, "SIGTERM");
-  for (const deadline = performance.now() + EXIT_DEADLINE_MS; parts.processes.isAlive(agent); await pause(20)) {
+  const isAlive = (): Promise<boolean> => askProcesses(parts.processes, 200, (processes) => processes.isAlive(agent));
+  for (const deadline = performance.now() + EXIT_DEADLINE_MS; await isAlive(); await pause(20)) {
     if (performance.now() > deadline)
       throw new FleetError(`Pid ${agent.pid} was asked to end, and still runs.`, { hint });
   }

@@ -1,8 +1,7 @@
 import { reportOn } from "@fleet/journal";
 import { adapterOf, type EvidenceContext, liveSessions, type Source } from "./context.js";
 
-/** Start times come in hundredths of a second. */
-const START_PRECISION_MS = 20;
+const SCAN_MS = 700;
 
 const words = (text: string): string =>
   ` ${text
@@ -20,18 +19,19 @@ function runsCommand(argv: readonly string[], command: string): boolean {
 export function approvedCommands(context: EvidenceContext): Source {
   return {
     name: "approved commands",
+    maxAge: 100,
     check(tick) {
       if (tick === undefined) return;
       for (const session of liveSessions(context)) {
         const { hookParent, requests } = session;
         if (requests.length === 0 || !hookParent || !adapterOf(context, session)?.evidence?.spawnsCommands) continue;
-        const children = context.table.scan().childrenOf(hookParent);
+        const children = context.table.scan(SCAN_MS).childrenOf(hookParent);
         for (const { id, since, detail, cwd } of requests) {
           const command = detail?.command;
           const child = children.find(
             ({ pid, argv, startedAt }) =>
               command &&
-              startedAt > since - START_PRECISION_MS &&
+              startedAt > since - context.processes.startPrecision &&
               runsCommand(argv, command) &&
               // A daemon's other sessions may run the same command.
               (!session.inDaemon || `${context.processes.folderOf(pid)}/`.startsWith(`${cwd ?? session.cwd}/`)),

@@ -11,6 +11,7 @@ export interface EvidenceContext {
   /** The user's own home and variables. */
   place: Place;
   store: SessionStore;
+  /** A check may be broken off at a question to it, and started again. So it asks before it changes anything. */
   processes: ProcessInspector;
   /** The last scan of all processes. */
   table: ProcessTable;
@@ -21,6 +22,8 @@ export interface EvidenceContext {
 
 export interface Source {
   name: string;
+  /** For a source that needs newer facts about processes than the last tick's: how many milliseconds old they may be. */
+  maxAge?: number;
   /** `tick` counts the regular passes from 0. It is undefined for a pass that a change of a file has caused. */
   check(tick: number | undefined): void | Promise<void>;
   close?(): void;

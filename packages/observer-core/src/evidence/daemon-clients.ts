@@ -14,7 +14,7 @@ const FIRST_LAUNCH_MS = 60_000;
 export function clientsOfDaemon(context: EvidenceContext, session: SessionRecord): AgentProcess[] {
   const runOwnHooks = new Set([...liveSessions(context)].map(({ hookParent }) => hookParent));
   return context.table
-    .scan("now")
+    .scan(0)
     .agents()
     .filter(
       (agent) => agent.adapter.name === session.tool && !runOwnHooks.has(agent.pid) && context.processes.isAlive(agent),
@@ -53,18 +53,19 @@ export function daemonClients(context: EvidenceContext): Source {
   const tried = new Map<string, number>();
   return {
     name: "daemon clients",
+    maxAge: 0,
     check() {
       const unmatched = [...liveSessions(context)].filter(({ process, inDaemon }) => inDaemon && !process);
       for (const id of tried.keys()) if (!unmatched.some((session) => session.id === id)) tried.delete(id);
       for (const session of unmatched) {
         const turn = session.turns.at(-1);
         if (!turn || tried.get(session.id) === turn.startedAt) continue;
-        tried.set(session.id, turn.startedAt);
         const hasRival = [...liveSessions(context)].some(
           (other) => other !== session && other.inDaemon && other.tool === session.tool && other.cwd === session.cwd,
         );
-        if (hasRival && Date.now() - turn.startedAt > PROMPT_IS_NEW_MS) continue;
-        const client = uniqueClient(context, session, turn.startedAt);
+        const isTooLate = hasRival && Date.now() - turn.startedAt > PROMPT_IS_NEW_MS;
+        const client = isTooLate ? undefined : uniqueClient(context, session, turn.startedAt);
+        tried.set(session.id, turn.startedAt);
         if (client)
           context.record([
             reportOn(session, "process", {

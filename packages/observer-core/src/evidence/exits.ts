@@ -1,6 +1,6 @@
 import { reportOn } from "@fleet/journal";
 import { isAtRest, type SessionRecord } from "@fleet/state";
-import { pidExists } from "@fleet/system";
+import { isElsewhere, pidExists } from "@fleet/system";
 import { type EvidenceContext, liveSessions, type Source } from "./context.js";
 
 /** Detecting a zombie or a reused pid is costly, so an idle or failed session is checked only this often. */
@@ -12,14 +12,19 @@ export function exits(context: EvidenceContext): Source {
     name: "process exits",
     check(tick) {
       if (tick === undefined) return;
+      for (const session of liveSessions(context))
+        if (session.process && isElsewhere(session.process))
+          context.record([
+            reportOn(session, "process", { event: "SessionInfo", process: { ...session.process, start: "elsewhere" } }),
+          ]);
       const doubtful = [...liveSessions(context)].filter((session) => {
         if (!session.process) return false;
         const isDue = !isAtRest(session) || !checked.has(session) || tick % TICKS_PER_FULL_CHECK === 0;
         return isDue || !pidExists(session.process.pid);
       });
-      const alive = context.processes.readAll(doubtful.map(({ process }) => process?.pid ?? 0));
+      const ended = context.processes.endedOf(doubtful.flatMap(({ process }) => process ?? []));
       for (const session of doubtful) checked.add(session);
-      const gone = doubtful.filter(({ process }) => process && alive.get(process.pid)?.start !== process.start);
+      const gone = doubtful.filter(({ process }) => process && ended.has(process));
       // At the first pass the process may have been gone for days, so date its exit just after its last event.
       const timeOf = (session: SessionRecord): number => (tick === 0 ? session.updatedAt + 1 : Date.now());
       context.record(

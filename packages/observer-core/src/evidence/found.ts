@@ -36,20 +36,22 @@ export function foundAgents(context: EvidenceContext): Source {
         .agents()
         .filter((agent) => !accountedFor.has(agent));
       for (const agent of strangers) {
-        const timeLeft = agent.startedAt + INTRODUCTION_MS - Date.now();
+        const timeLeft = agent.startedAt + context.processes.startPrecision / 2 + INTRODUCTION_MS - Date.now();
         if (timeLeft > 0) {
           context.wake?.(timeLeft);
           continue;
         }
-        accountedFor.add(agent);
         const isKnown = [...context.store.records.values()].some((session) =>
           [session, ...session.otherProcesses].some(({ process }) => sameProcess(process, agent)),
         );
-        if (isKnown || !context.processes.isAlive(agent)) continue;
+        const isNew = !isKnown && context.processes.isAlive(agent);
+        const cwd = isNew ? context.processes.folderOf(agent.pid) : undefined;
+        accountedFor.add(agent);
+        if (!isNew) continue;
         const session = { tool: agent.adapter.name, sessionId: foundSessionId(agent.pid) };
         const facts = {
           ...processFacts(agent),
-          ...folderFacts(context.processes.folderOf(agent.pid)),
+          ...folderFacts(cwd),
           timestamp: Math.floor(agent.startedAt),
         };
         context.record([reportOn(session, "process", { event: "Found", ...facts })]);

@@ -18,6 +18,9 @@ import { suspensions } from "./suspensions.js";
 import { transcripts } from "./transcripts.js";
 import { viewers } from "./viewers.js";
 
+/** How old what is known of a process may be. It is just under a tick. */
+const MAX_AGE_MS = 900;
+
 export interface EvidenceOptions extends Omit<EvidenceContext, "table"> {
   readsPanes(): boolean;
   /** Gets each look at the panes of the waiting sessions: an empty one while panes are not read. */
@@ -39,7 +42,9 @@ export interface Evidence {
 }
 
 export function openEvidence(options: EvidenceOptions): Evidence {
-  const context = { ...options, table: new ProcessTable(options.processes, options.adapters, options.place) };
+  const inspector = options.processes.patient();
+  const table = new ProcessTable(inspector, options.adapters, options.place);
+  const context = { ...options, processes: inspector, table };
   // Files come before exits, so that a turn which ended just before its process did is no crash.
   const files = [transcripts(context), sharedLogs(context), statusFolders(context), stops(context)];
   const processes = [
@@ -55,8 +60,16 @@ export function openEvidence(options: EvidenceOptions): Evidence {
   const starts = startDialogs(context, options.readsPanes);
   const busy = new Set<Source>();
 
-  function check(sources: readonly Source[], tick: number | undefined): void {
-    for (const source of sources) options.contain(source.name, () => source.check(tick));
+  /** It is done at once unless a source has to wait for `ps`. */
+  async function check(sources: readonly Source[], tick: number | undefined): Promise<void> {
+    for (const source of sources) {
+      let waiting: unknown;
+      const done = options.contain(source.name, () => {
+        waiting = inspector.whenKnown(source.maxAge ?? MAX_AGE_MS, () => source.check(tick));
+        return waiting;
+      });
+      if (waiting) await done;
+    }
   }
 
   async function ask(source: Source, tick: number | undefined): Promise<void> {
@@ -76,16 +89,18 @@ export function openEvidence(options: EvidenceOptions): Evidence {
     async refresh(session) {
       const adapter = adapterOf(context, session);
       const place = { home: context.place.home, env: session.env };
-      const lookNow = (): number | undefined =>
-        adapter && session.process ? readProcessStatus(context, adapter, place, session.process.pid) : undefined;
-      const delay = lookNow();
+      const lookNow = async (): Promise<number | undefined> =>
+        inspector.whenKnown(MAX_AGE_MS, () =>
+          adapter && session.process ? readProcessStatus(context, adapter, place, session.process.pid) : undefined,
+        );
+      const delay = await lookNow();
       if (delay !== undefined) await pause(delay + 1).then(lookNow);
-      check([...files, ...processes], 1);
+      await check([...files, ...processes], 1);
     },
     async firstPass() {
       // The second round reads the transcripts of the sessions that the first has found.
-      check(files, 0);
-      check([...files, ...processes], 0);
+      await check(files, 0);
+      await check([...files, ...processes], 0);
       await Promise.all([ask(labels, 0), ask(starts, 0)]);
     },
     daemonClients: (session) => clientsOfDaemon(context, session),

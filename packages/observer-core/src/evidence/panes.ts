@@ -1,5 +1,6 @@
-import { reportOn } from "@fleet/journal";
+import { reportOn, roleOf } from "@fleet/journal";
 import type { SessionRecord } from "@fleet/state";
+import { askProcesses } from "@fleet/system";
 import { listPanes, type Pane, type PaneView, paneAddress, viewPanes } from "@fleet/terminals/internal";
 import { adapterOf, type EvidenceContext, liveSessions, recordIfChanged, type Source } from "./context.js";
 
@@ -8,6 +9,7 @@ export type PaneViews = ReadonlyMap<SessionRecord, PaneView | undefined>;
 
 /** Windows get renamed and moved. */
 const TICKS_PER_RELABEL = 60;
+const ANCESTRY_LASTS_MS = 5000;
 
 export function byServer(sessions: Iterable<SessionRecord>): Map<string, SessionRecord[]> {
   const servers = new Map<string, SessionRecord[]>();
@@ -32,8 +34,11 @@ function paneOf(
   const lineage = shownBy ? context.table.lineage(shownBy.pid) : [];
   const above = panes.find((pane) => lineage.includes(pane.pid));
   if (above) return above;
-  const argv = session.process && context.processes.read(session.process.pid)?.argv;
-  if (argv && panes.length > 0 && adapterOf(context, session)?.processRole?.(argv)) return "elsewhere";
+  const info = session.process && context.processes.read(session.process.pid);
+  // Where `ps` has not told of every ancestor, the pane may yet be among them.
+  const isTraced = !lineage.some(context.processes.isUnknown);
+  if (info && isTraced && panes.length > 0 && roleOf(adapterOf(context, session), info, context.processes))
+    return "elsewhere";
   return panes.find((pane) => pane.id === session.env.TMUX_PANE);
 }
 
@@ -48,6 +53,9 @@ export function paneLabels(context: EvidenceContext): Source {
       for (const { env } of due) asked.add(env);
       for (const [socket, sessions] of byServer(due)) {
         const panes = await listPanes(socket);
+        await askProcesses(context.processes, ANCESTRY_LASTS_MS, ({ lineage }) =>
+          sessions.map(({ viewer, process }) => lineage((viewer ?? process)?.pid)),
+        );
         for (const session of sessions) {
           const pane = paneOf(context, session, panes);
           if (!pane || (pane !== "elsewhere" && pane.label === session.terminal?.label)) continue;

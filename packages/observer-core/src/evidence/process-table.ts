@@ -1,6 +1,7 @@
 import type { Adapter, Place } from "@fleet/adapters";
 import { passedVariables } from "@fleet/hook-client/internal";
-import type { ProcessInfo, ProcessInspector } from "@fleet/system";
+import { roleOf } from "@fleet/journal";
+import { isContained, isSamePath, type ProcessInfo, type ProcessInspector } from "@fleet/system";
 
 /** An agent at a terminal that has this user's home. Others report to another fleet, if to any. */
 export interface AgentProcess extends ProcessInfo {
@@ -22,7 +23,7 @@ export class ProcessTable {
   readonly #known = new Map<number, ProcessInfo | undefined>();
   readonly #agents = new Map<number, AgentProcess>();
   readonly #viewers = new Map<number, Viewer>();
-  #young: number[] = [];
+  readonly #young = new Set<number>();
   #scannedAt = Number.NEGATIVE_INFINITY;
 
   constructor(processes: ProcessInspector, adapters: readonly Adapter[], place: Place) {
@@ -31,16 +32,15 @@ export class ProcessTable {
     this.#place = place;
   }
 
-  /** `now` for a decision that a process which has only just started would change. */
-  scan(urgency?: "now"): this {
-    if (!urgency && performance.now() - this.#scannedAt < this.#processes.scanLifetime) return this;
-    this.#scannedAt = performance.now();
+  /** With a `maxAge` for a decision that a process which has only just started would change. */
+  scan(maxAge = this.#processes.scanLifetime()): this {
+    if (performance.now() - this.#scannedAt < maxAge) return this;
     const pids = new Set(this.#processes.list());
     for (const pid of this.#known.keys()) if (!pids.has(pid)) this.#forget(pid);
-    const unread = [...[...pids].filter((pid) => !this.#known.has(pid)), ...this.#young];
+    const unread = [...pids].filter((pid) => !this.#known.has(pid) || this.#young.has(pid));
     const found = this.#processes.readAll(unread);
     for (const pid of unread) this.#note(pid, found.get(pid));
-    this.#young = [...found.values()].filter((info) => Date.now() - info.startedAt < YOUNG_MS).map((info) => info.pid);
+    this.#scannedAt = performance.now();
     return this;
   }
 
@@ -76,24 +76,31 @@ export class ProcessTable {
 
   #forget(pid: number): void {
     this.#known.delete(pid);
+    this.#young.delete(pid);
     this.#agents.delete(pid);
     this.#viewers.delete(pid);
   }
 
   #note(pid: number, info: ProcessInfo | undefined): void {
+    const agent = info && this.#asAgent(info);
     this.#forget(pid);
     this.#known.set(pid, info);
+    if (info && Date.now() - info.startedAt < YOUNG_MS + this.#processes.startPrecision) this.#young.add(pid);
+    const shows = agent?.adapter.attachesTo?.(agent.argv);
+    if (agent && shows) this.#viewers.set(pid, { ...agent, shows });
+    else if (agent) this.#agents.set(pid, agent);
+  }
+
+  #asAgent(info: ProcessInfo): AgentProcess | undefined {
     const adapter =
-      info?.hasTerminal &&
-      this.#adapters.find((each) => each.processRole?.(info.argv) === "agent" || each.attachesTo?.(info.argv));
-    if (!info || !adapter) return;
+      info.hasTerminal &&
+      this.#adapters.find((each) => roleOf(each, info, this.#processes) === "agent" || each.attachesTo?.(info.argv));
+    // An agent in a container reports under another pid, and would get a second row.
+    if (!adapter || isContained(info.pid)) return undefined;
     // Of an agent that starts itself again, only the second process counts.
     const { relaunchVariable: mark } = adapter;
-    if (mark !== undefined && !this.#processes.variables(pid, [mark])[mark]) return;
-    const { HOME: home, ...env } = this.variables(pid, adapter);
-    if (home !== this.#place.home) return;
-    const shows = adapter.attachesTo?.(info.argv);
-    if (shows) this.#viewers.set(pid, { ...info, adapter, env, shows });
-    else this.#agents.set(pid, { ...info, adapter, env });
+    if (mark !== undefined && !this.#processes.variables(info.pid, [mark])[mark]) return undefined;
+    const { HOME: home, ...env } = this.variables(info.pid, adapter);
+    return home !== undefined && isSamePath(home, this.#place.home) ? { ...info, adapter, env } : undefined;
   }
 }

@@ -51,8 +51,14 @@ export function readProcessStatus(
   const info = context.processes.read(pid);
   if (!info) return;
   const last = latestOf(context, info);
-  const files = { json: readJson, changedAt, opened: () => context.processes.openFiles(last?.hookParent ?? pid) };
-  const sighting = adapter.evidence?.status?.read({ pid, place }, files);
+  // Asked outside the adapter, whose guard would take a wait for `lsof` for the adapter's own error.
+  let opened: string[] | undefined;
+  const files = { json: readJson, changedAt, opened: () => (opened ??= []) };
+  let sighting = adapter.evidence?.status?.read({ pid, place }, files);
+  if (opened) {
+    opened = context.processes.openFiles(last?.hookParent ?? pid);
+    sighting = adapter.evidence?.status?.read({ pid, place }, files);
+  }
   if (!sighting || !isAbout(sighting, info)) return;
   const age = Date.now() - sighting.timestamp;
   if (context.wake && age >= 0 && age < SETTLE_MS) return SETTLE_MS - age;

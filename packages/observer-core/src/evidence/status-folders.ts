@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Adapter, Place, StatusSource } from "@fleet/adapters";
-import { listFolder, type Watch, watchPath } from "@fleet/system";
+import { changedAt, listFolder, usesProc, type Watch, watchPath } from "@fleet/system";
 import { adapterOf, type EvidenceContext, liveSessions, type Source } from "./context.js";
 import { readProcessStatus } from "./sightings.js";
 
@@ -11,6 +12,7 @@ interface Folder {
   place: Place;
   watch?: Watch;
   isWatched: boolean;
+  times?: Map<string, number | undefined>;
   /** The processes to look at in the next pass. */
   due: Set<number> | "all";
 }
@@ -58,21 +60,28 @@ export function statusFolders(context: EvidenceContext): Source {
     return [...new Set(own.flatMap(({ process }) => process?.pid ?? []))];
   }
 
+  /** macOS may drop a watch's events when another watch is added, so there the files' times are compared too. */
+  function noteMissedChanges(folder: Folder): void {
+    const earlier = folder.times;
+    folder.times = new Map(listFolder(folder.path).map((name) => [name, changedAt(join(folder.path, name))]));
+    for (const [name, time] of folder.times) if (earlier && earlier.get(name) !== time) onChange(folder, name);
+  }
+
   function visit(folder: Folder, isTick: boolean): void {
     if (isTick && folder.watch) {
       // Read all of a folder that has just appeared, since its changes were missed. Poll one that can't be watched.
       const wasWatched = folder.isWatched;
       folder.isWatched = folder.watch.renew();
       if (folder.isWatched ? !wasWatched : existsSync(folder.path)) folder.due = "all";
+      if (!usesProc) noteMissedChanges(folder);
     }
-    const pids = folder.due === "all" ? pidsIn(folder) : [...folder.due];
-    const again = new Set<number>();
-    folder.due = again;
-    for (const pid of pids) {
+    if (folder.due === "all") folder.due = new Set(pidsIn(folder));
+    const { due } = folder;
+    context.processes.readAll(due);
+    for (const pid of [...due]) {
       const delay = readProcessStatus(context, folder.adapter, folder.place, pid);
-      if (delay === undefined) continue;
-      again.add(pid);
-      context.wake?.(delay);
+      if (delay === undefined) due.delete(pid);
+      else context.wake?.(delay);
     }
   }
 

@@ -7,7 +7,7 @@ const [NEW_MS, LOOK_MS] = [1000, 50];
 
 /** Ends each turn whose stop the agent has not taken back. */
 export function stops(context: EvidenceContext): Source {
-  let checks = new Map<string, StopCheck>();
+  const checks = new Map<string, StopCheck>();
 
   function checkOf(session: SessionRecord): StopCheck | undefined {
     const { sessionId, hookParent, transcriptPath, turnEdgeAt: stoppedAt } = session;
@@ -20,12 +20,14 @@ export function stops(context: EvidenceContext): Source {
 
   return {
     name: "stops",
+    maxAge: 100,
     check(tick) {
-      const earlier = checks;
-      checks = new Map();
-      for (const session of [...liveSessions(context)].filter(({ isStopUnconfirmed }) => isStopUnconfirmed)) {
-        const key = `${session.id} ${session.turnEdgeAt}`;
-        const check = earlier.get(key) ?? checkOf(session);
+      const stopped = [...liveSessions(context)].filter(({ isStopUnconfirmed }) => isStopUnconfirmed);
+      const keyOf = ({ id, turnEdgeAt }: SessionRecord): string => `${id} ${turnEdgeAt}`;
+      for (const key of checks.keys()) if (!stopped.some((session) => keyOf(session) === key)) checks.delete(key);
+      for (const session of stopped) {
+        const key = keyOf(session);
+        const check = checks.get(key) ?? checkOf(session);
         if (check) checks.set(key, check);
         const left = check ? check.timeLeft() : 0;
         if (left === undefined) {

@@ -35,7 +35,11 @@ export async function takeObserverLock(paths: FleetPaths): Promise<ObserverLock>
       collecting.release();
       observing.release();
     }
-    return { isHeld: collecting.isHeld, removePidFile, release };
+    function renew(): void {
+      collecting.renew();
+      observing.renew();
+    }
+    return { isHeld: collecting.isHeld, renew, removePidFile, release };
   } catch (error) {
     removePidFile();
     observing.release();

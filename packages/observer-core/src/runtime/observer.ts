@@ -40,6 +40,7 @@ const WAITING_TICK_MS = 400;
 /** A hook's file changes three times, and hooks come in bursts. Collecting at once would compete with them for CPU. */
 const COLLECT_AFTER_MS = 15;
 const TICKS_PER_TIDY = 60;
+const TICKS_PER_RENEWAL = 15;
 
 /** Becomes the one observer of a home. Resolves once it has caught up and answers on its sockets. */
 export async function startObserver({
@@ -52,9 +53,10 @@ export async function startObserver({
   const lock = await takeObserverLock(paths);
   const faults = new Faults(paths.log);
   process.on("uncaughtExceptionMonitor", (error) => faults.log(`crashed: ${error.stack}`));
+  const processes = systemProcesses;
+  processes.stopBlocking();
   const pipeline = new EventPipeline(paths, adapters, lock);
   pipeline.store.onFault = ({ seq }, error) => faults.log(`journal entry ${seq} is passed over: ${messageOf(error)}`);
-  const processes = systemProcesses;
   const config = liveConfig(paths, faults);
   const alerts = startAlerts({
     paths,
@@ -135,7 +137,7 @@ export async function startObserver({
     if (lock.isHeld()) {
       lock.removePidFile();
       unlessUnavailable(() => rmSync(paths.pluginKey));
-      collect();
+      faults.contain("inbox", () => pipeline.collectNow());
       faults.contain("journal", () => pipeline.flush());
       faults.contain("snapshot", () => pipeline.tidy(Date.now()));
       faults.log("stopped");
@@ -149,8 +151,14 @@ export async function startObserver({
   async function tick(count: number): Promise<void> {
     if (!lock.isHeld()) return stop();
     if (!inbox.renew()) faults.contain("home", () => ensureHome(paths));
-    collect();
+    await collect();
+    if (!isRunning) return;
+    if (count % TICKS_PER_RENEWAL === 0) lock.renew();
     if (count > 0) evidence.pass(count);
+    faults.contain("processes", () => {
+      const failures = processes.failures();
+      if (failures.length > 0) throw new Error(failures.join("; "));
+    });
     faults.contain("files of requests", () => effects.recheck());
     alerts.remind(Date.now());
     faults.contain("journal", () => pipeline.flush());

@@ -14,12 +14,13 @@ import {
 } from "@fleet/journal";
 import type { JournalEntry } from "@fleet/protocol";
 import type { Change, SessionRecord } from "@fleet/state";
-import type { FleetPaths, Lock } from "@fleet/system";
+import { type FleetPaths, type Lock, systemProcesses } from "@fleet/system";
 import { type Bus, createBus } from "./bus.js";
 import { isListed, restoreStore, type SessionStore } from "./session-store.js";
 
 /** The most reports to keep in memory while the journal can't be written, as on a full disk. */
 const MOST_UNWRITTEN = 10_000;
+const PROCESS_AGE_MS = 1000;
 
 /** Takes each report to the journal, then the store, then the bus. It writes only while it holds the lock. */
 export class EventPipeline {
@@ -29,6 +30,7 @@ export class EventPipeline {
   readonly #lock: Lock;
   readonly #collector: Collector;
   readonly #listeners: ((change: Change, entry: JournalEntry) => void)[] = [];
+  readonly #processes = systemProcesses.patient();
   #unwritten: Report[] = [];
   #unfiled: JournalEntry[] = [];
   #skipped: SkipCause[] = [];
@@ -51,6 +53,7 @@ export class EventPipeline {
       adapters,
       minimumSeq: this.store.seq,
       records: this.store.records,
+      processes: this.#processes,
       onEntries,
     });
   }
@@ -59,7 +62,13 @@ export class EventPipeline {
     this.#listeners.push(listener);
   }
 
-  collect(): void {
+  /** It is done at once, unless it has to wait for `ps`. */
+  collect(): void | Promise<void> {
+    return this.#processes.whenKnown(PROCESS_AGE_MS, () => this.collectNow());
+  }
+
+  /** Makes do with what is known of the processes. */
+  collectNow(): void {
     // If the home was deleted and recreated, the inbox now belongs to another collector.
     if (this.#lock.isHeld()) this.#collector.collect();
   }

@@ -73,6 +73,7 @@ export function toSession(session: SessionRecord, name: string, offerOf: OfferOf
     background: session.background.length > 0 ? session.background : undefined,
     parent: session.parent ?? undefined,
     ended: session.end ? true : undefined,
+    unreported: !session.hooked && !session.end && session.process ? true : undefined,
     muted: session.muted,
   };
 }

@@ -3,7 +3,7 @@ import { listInbox, readSkipped, type SkipCause } from "@fleet/journal";
 import { type Connection, connectToObserver, observerPid } from "@fleet/observer-core/client";
 import { FleetError, LIMITS, type ObserverStatus } from "@fleet/protocol";
 import { ANSWER_MS } from "@fleet/protocol/internal";
-import { readText } from "@fleet/system";
+import { readText, systemProcesses } from "@fleet/system";
 import type { SetupContext } from "../hooks/site.js";
 import { counted, DEAF, fault, note, ok, type Problem, REINSTALL, RESTART, unused, type Verdict } from "./finding.js";
 import { clientFile, clientProblem, hookScriptNode, nodeProblem } from "./runtime.js";
@@ -95,4 +95,13 @@ export function checkSkipped({ paths }: SetupContext): Verdict {
     lines.join("\n"),
     `If a count keeps rising, upgrade fleet or mend the sender. Delete ${counts} to count anew.`,
   );
+}
+
+/** Says nothing where /proc tells, which can't fail. */
+export function checkProcesses(): Verdict[] {
+  systemProcesses.read(process.pid);
+  systemProcesses.folderOf(process.pid);
+  const remedy =
+    "Start fleet outside any sandbox, with ps and lsof on its PATH. Until then it finds no new agent by its process.";
+  return systemProcesses.failures().map((problem) => fault({ problem, remedy }));
 }

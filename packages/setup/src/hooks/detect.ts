@@ -23,7 +23,9 @@ const isProgram = (path: string): boolean =>
 export function programsOf({ program }: Agent, { env }: Place): string[] {
   if (!program) return [];
   const folders = (env.PATH ?? "").split(delimiter).filter(isAbsolute);
-  const paths = folders.map((folder) => join(folder, program)).filter(isProgram);
+  // WSL appends Windows' PATH. What npm has installed there, beside a .cmd, reads other settings.
+  const isOfWindows = (path: string): boolean => Boolean(env.WSL_DISTRO_NAME) && existsSync(`${path}.cmd`);
+  const paths = folders.map((folder) => join(folder, program)).filter((path) => isProgram(path) && !isOfWindows(path));
   const targets = paths.map((path) => unlessUnavailable(() => realpathSync(path)));
   return paths.filter((_, index) => targets.indexOf(targets[index]) === index);
 }

@@ -1,7 +1,8 @@
 import type { PluginSetup } from "@fleet/adapters";
 import { callsTakeOrders } from "@fleet/adapters/internal";
 import { formatInboxFile } from "@fleet/journal";
-import type { FleetPaths } from "@fleet/system";
+import { parseJson } from "@fleet/protocol/internal";
+import { type FleetPaths, isSamePath, pathsAt } from "@fleet/system";
 import { ordersText } from "./orders-text.js";
 
 /** The file starts with this in every release, which is how fleet recognises its own file. */
@@ -10,6 +11,13 @@ const SIGNATURE = "// fleet's extension.";
 const HEADING = `${SIGNATURE} \`fleet hooks\` replaces and removes this file, edits and all.`;
 
 export const isFleetExtension = (text: string): boolean => text.startsWith(SIGNATURE);
+
+/** fleet's folder as an installed file names it, which may be by way of another link. */
+export function pathsAsIn(text: string | undefined, paths: FleetPaths): FleetPaths {
+  const named = parseJson(/^const (?:LAUNCHER|FLEET_HOME) = (".*");/m.exec(text ?? "")?.[1] ?? "");
+  const home = named.ok ? String(named.value).replace(/\/hooks\/hook$/, "") : paths.home;
+  return isSamePath(home, paths.home) ? pathsAt(home) : paths;
+}
 
 // Text rather than functions, because a bundler would rewrite those. It has to run on both Node and Bun.
 const SHARED = String.raw`

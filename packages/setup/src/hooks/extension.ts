@@ -4,20 +4,20 @@ import { knownLinesDiff } from "../settings/diff.js";
 import { checkWritable, contentOf, missingFolders, readSettings, type SettingsFile } from "../settings/file.js";
 import { type FileChange, faultOf, type Step } from "./change.js";
 import { UNKNOWN_ORIGIN } from "./edit.js";
-import { extensionText, isFleetExtension } from "./extension-text.js";
+import { extensionText, isFleetExtension, pathsAsIn } from "./extension-text.js";
 import { isRecordOf, readRecords } from "./records.js";
 import type { ExtensionAgent, HookFileTarget, SetupContext } from "./site.js";
 
 /** `stale`: fleet's, but edited, or of another release or fleet folder. */
 export type ExtensionState = "absent" | "foreign" | "stale" | "current";
 
-const textFor = ({ paths }: SetupContext, { name, hooks }: ExtensionAgent): string =>
-  extensionText(paths, name, hooks.source);
+const textFor = ({ paths }: SetupContext, { name, hooks }: ExtensionAgent, installed?: string): string =>
+  extensionText(pathsAsIn(installed, paths), name, hooks.source);
 
 export function extensionState(context: SetupContext, agent: ExtensionAgent, { text }: SettingsFile): ExtensionState {
   if (text === undefined) return "absent";
   if (!isFleetExtension(text)) return "foreign";
-  return text === textFor(context, agent) ? "current" : "stale";
+  return text === textFor(context, agent, text) ? "current" : "stale";
 }
 
 export const nameTaken = (file: string): UserStep => ({
@@ -43,7 +43,7 @@ export function extensionStep(
       const { problem, remedy } = nameTaken(file);
       throw new FleetError(`${problem}, so it was left alone.`, { hint: remedy });
     }
-    const text = textFor(context, agent);
+    const text = textFor(context, agent, before.text);
     const after = kind === "install" ? text : undefined;
     if (after !== contentOf(before)) {
       change.action = before.text === undefined ? "create" : after === undefined ? "delete" : "update";

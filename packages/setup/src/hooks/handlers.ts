@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { hookCommand } from "@fleet/hook-client/internal";
 import { FleetError } from "@fleet/protocol";
-import { lineAt, MEND_THE_LINE, parseStrictly } from "@fleet/system";
+import { isSamePath, lineAt, MEND_THE_LINE, parseStrictly } from "@fleet/system";
 import { findNodeAtLocation, type JSONPath, type Node } from "jsonc-parser";
 import { nodeAt } from "../settings/edits.js";
 import type { SettingsFile } from "../settings/file.js";
@@ -44,7 +44,8 @@ export function kindOf(
   const named = COMMAND_START.exec(command)?.[1]?.replace(/'\\''|''/g, (quotes) => (quotes === "''" ? "" : "'"));
   if (named) {
     const namedEvent = / (\w+); [^;]*$/.exec(command)?.[1] ?? "";
-    return command === hookCommand(named, agent.name, namedEvent) ? "stale" : undefined;
+    if (command !== hookCommand(named, agent.name, namedEvent)) return undefined;
+    return namedEvent === event && isSamePath(named, script) ? "current" : "stale";
   }
   const folder = OLD_COMMAND.exec(command)?.[2];
   if (folder === undefined) return undefined;

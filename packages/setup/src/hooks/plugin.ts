@@ -2,13 +2,14 @@ import { basename, join } from "node:path";
 import type { PluginSetup } from "@fleet/adapters";
 import { FleetError } from "@fleet/protocol";
 import type { InstalledPlugin } from "@fleet/protocol/internal";
+import { readText } from "@fleet/system";
 import { knownLinesDiff, maskedDiff } from "../settings/diff.js";
 import { checkWritable, contentOf, missingFolders, readSettings } from "../settings/file.js";
 import { type FileChange, faultOf, type PluginWrite, type Step } from "./change.js";
 import { accepts } from "./detect.js";
 import { UNKNOWN_ORIGIN } from "./edit.js";
 import { nameTaken } from "./extension.js";
-import { isFleetExtension, pluginText } from "./extension-text.js";
+import { isFleetExtension, pathsAsIn, pluginText } from "./extension-text.js";
 import { withListItem, withoutListItem } from "./plugin-list.js";
 import { readPluginRecords } from "./records.js";
 import type { Agent, SetupContext } from "./site.js";
@@ -56,7 +57,7 @@ function stepFor(agent: Agent, file: string, plan: (change: FileChange) => Plugi
 function folderStep(context: SetupContext, agent: PluginAgent, folder: string, kind: Kind): Step {
   const { module, manifests = {} } = agent.plugin;
   const texts = [
-    [module, pluginText(context.paths, agent.name, agent.plugin)] as const,
+    [module, pluginText(pathsAsIn(readText(join(folder, module)), context.paths), agent.name, agent.plugin)] as const,
     ...Object.entries(manifests).map(([name, value]) => [name, `${JSON.stringify(value, null, 2)}\n`] as const),
   ];
   return stepFor(agent, join(folder, module), (change) => {

@@ -1,7 +1,7 @@
 import { accessSync, constants } from "node:fs";
 import type { UserStep } from "@fleet/adapters";
 import { parseJson } from "@fleet/protocol/internal";
-import { readText, unlessUnavailable } from "@fleet/system";
+import { listFolder, readText, unlessUnavailable } from "@fleet/system";
 import { followLinks, readSettings, type SettingsFile } from "../settings/file.js";
 import { withoutComments } from "../settings/json.js";
 import { type Fault, faultOf, ownerOf } from "./change.js";
@@ -70,6 +70,7 @@ function agentSteps(
       handlerIndex: Number(path[4] ?? 0),
     })),
     read: readText,
+    list: listFolder,
     readJson: (path) => jsonIn(readText(path)),
     realPath: (path) => unlessUnavailable(() => followLinks(path)) ?? path,
   });

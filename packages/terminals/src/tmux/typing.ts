@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { FleetError } from "@fleet/protocol";
-import { systemProcesses } from "@fleet/system";
-import { ttyOf } from "../processes.js";
+import { askProcesses, systemProcesses } from "@fleet/system";
 import { succeeds } from "../run.js";
 import { tmux } from "./panes.js";
 import { DEADLINE_MS, type PaneView } from "./views.js";
@@ -14,11 +13,15 @@ export interface Unchanged {
 }
 
 const TYPED = "typed";
+const ANCESTRY_LASTS_MS = 5000;
 
 /** Whether a process descends from the pane and reads the pane's own terminal, not that of a program in it. */
 export async function runsInPane(pid: number, view: PaneView): Promise<boolean> {
-  if (!systemProcesses.lineage(pid).some((ancestor) => ancestor.pid === view.pid)) return false;
-  return view.tty === ttyOf(pid);
+  return askProcesses(
+    systemProcesses,
+    ANCESTRY_LASTS_MS,
+    ({ lineage, terminalOf }) => lineage(pid).some((above) => above.pid === view.pid) && terminalOf(pid) === view.tty,
+  );
 }
 
 /**

@@ -10,6 +10,7 @@ import { paragraph } from "../text/wrap.js";
 import { agentTable, firstRunView } from "../views/first-run.js";
 import { homeView } from "../views/home.js";
 import { GROUP_LOOKS } from "../views/rows.js";
+import { warningLine, warningsOf } from "../views/warning.js";
 import { answerKeys, awayKey } from "./answer-keys.js";
 import { fullPage } from "./full.js";
 import { goKey } from "./go-key.js";
@@ -21,16 +22,7 @@ import { turnKeys } from "./turn-keys.js";
 /** Another program may wipe the hooks at any time. */
 const SURVEY_MS = 10_000;
 const PAGE_STEP = 10;
-
-function warningLines({ agents }: Survey, width: number): Line[] {
-  const troubled = agents.find(({ problems }) => problems.length > 0);
-  const [first] = troubled?.problems ?? [];
-  const words = first
-    ? `${troubled?.label}: ${first.problem}. ${first.remedy}`
-    : "No agent's hooks are installed. Press s to set up.";
-  if (!first && agents.some(({ connected }) => connected)) return [];
-  return paragraph(words, width - 1, 1, { colour: "yellow" }).slice(0, 2);
-}
+const MOST_DISMISSED = 50;
 
 function filterLine(selection: Selection): Line[] {
   if (!selection.isFiltered) return [];
@@ -78,12 +70,24 @@ export function homePage(app: App): Page {
   const { selection, feed, options } = app;
   const { setup, demo } = options;
   let top = 0;
-  let surveyed: { survey: Survey; at: number } | undefined;
+  let surveyed: { survey: Survey; at: number; hasSnapshot: boolean } | undefined;
+  let dismissed = setup?.dismissed?.read() ?? [];
 
   function survey(): Survey | undefined {
-    const isStale = !surveyed || performance.now() - surveyed.at > SURVEY_MS;
-    if (setup && isStale) surveyed = { survey: setup.survey(), at: performance.now() };
+    const { hasSnapshot } = feed;
+    const isStale = surveyed?.hasSnapshot !== hasSnapshot || performance.now() - surveyed.at > SURVEY_MS;
+    if (setup && isStale) surveyed = { survey: setup.survey(selection.all()), at: performance.now(), hasSnapshot };
     return surveyed?.survey;
+  }
+
+  function warning(): string | undefined {
+    const found = survey();
+    return found && warningsOf(found, selection.all()).find((each) => !dismissed.includes(each));
+  }
+
+  function dismiss(): void {
+    dismissed = [...dismissed, warning() ?? ""].slice(-MOST_DISMISSED);
+    setup?.dismissed?.write(dismissed);
   }
 
   const isFirstRun = (): boolean =>
@@ -105,7 +109,8 @@ export function homePage(app: App): Page {
     const found = survey();
     if (!feed.hasSnapshot) return [];
     if (found && isFirstRun()) return firstRunView(found, selection.all(), area.width, area.height);
-    const notes = [...(found ? warningLines(found, area.width) : []), ...filterLine(selection)];
+    const words = warning();
+    const notes = [...(words ? [warningLine(words, area.width)] : []), ...filterLine(selection)];
     const session = selection.current();
     if (!session) return [...notes, ...emptyLines(area.width)];
     const view = homeView(selection, session, top, { ...area, height: area.height - notes.length });
@@ -122,6 +127,7 @@ export function homePage(app: App): Page {
     const session = selection.current();
     const openFull = (): void => app.open(fullPage(app));
     return [
+      ...when(!selection.isFiltered && warning(), { keys: ["escape"], run: dismiss }),
       ...answerKeys(app, openFull),
       ...goKey(app, session),
       ...when(session, { keys: [" "], hint: ["Space", "view"], run: openFull }),

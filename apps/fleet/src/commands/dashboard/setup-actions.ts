@@ -1,17 +1,33 @@
+import { join } from "node:path";
 import { plural } from "@fleet/presentation";
 import { inspectModels, type Models } from "@fleet/profiles";
-import { FleetError } from "@fleet/protocol";
-import { applyPlan, type HookPlan, type HookStatus, planInstall, quickHookStatus, sendTestEvent } from "@fleet/setup";
+import { FleetError, type Session } from "@fleet/protocol";
+import {
+  applyPlan,
+  findSilentAgent,
+  type HookPlan,
+  type HookStatus,
+  planInstall,
+  quickHookStatus,
+  sendTestEvent,
+} from "@fleet/setup";
+import { readJson, unlessUnavailable, writeJson } from "@fleet/system";
 import type { AgentSetup, Problem, SetupActions } from "@fleet/tui";
+import * as z from "zod";
 import { paths, place, runtime } from "../../shared/context.js";
 import { STATE_WORDS } from "../hooks/print.js";
 
 const context = { paths, place, runtime };
 
-function agentSetup({ label, found, state, file, installed, error, userSteps }: HookStatus): AgentSetup {
+const dismissedFile = join(paths.home, "dismissed.json");
+
+function agentSetup(status: HookStatus, sessions: readonly Session[]): AgentSetup {
+  const { tool, label, found, state, file, installed, error, userSteps } = status;
   const faults = error ? [{ problem: error.message.replace(/\.$/, ""), remedy: error.hint ?? "" }] : userSteps;
   const connected = state === "connected" || state === "partly";
-  return { label, found, file, connected, state: STATE_WORDS[state], problems: installed || connected ? faults : [] };
+  const silent = connected && faults.length === 0 ? findSilentAgent(context, status, sessions) : undefined;
+  const problems = silent ? [silent] : installed || connected ? faults : [];
+  return { tool, label, found, file, connected, state: STATE_WORDS[state], problems };
 }
 
 /** A file that doesn't parse is for `fleet doctor` to report. */
@@ -46,9 +62,13 @@ async function applyAndTest(plan: HookPlan): Promise<Problem[]> {
 
 /** What the dashboard's first run and its warnings are made of. */
 export const setupActions: SetupActions = {
-  survey() {
+  dismissed: {
+    read: () => z.array(z.string()).catch([]).parse(readJson(dismissedFile)),
+    write: (warnings) => unlessUnavailable(() => writeJson(dismissedFile, warnings)),
+  },
+  survey(sessions = []) {
     const status = quickHookStatus(context, {});
-    return { agents: status.map(agentSetup), predecessor: predecessorNote(status) };
+    return { agents: status.map((each) => agentSetup(each, sessions)), predecessor: predecessorNote(status) };
   },
   async plan() {
     const plan = await planInstall(context, { cwd: process.cwd() });

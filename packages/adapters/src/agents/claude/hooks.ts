@@ -1,14 +1,13 @@
 import { join } from "node:path";
-import * as z from "zod";
 import { REQUEST_TIMEOUT_SECONDS } from "../../helpers/index.js";
 import type { HookSetup } from "../../hook-setup.js";
 import type { Place } from "../../place.js";
+import { userSteps } from "./policy.js";
 
 export const folder = ({ home, env }: Place): string => env.CLAUDE_CONFIG_DIR || join(home, ".claude");
 
 // Claude Code opens a blocking dialog for an unknown event, so `since` is the oldest version seen to accept it.
 const OLDEST_TRIED = "2.1.296";
-const HooksOff = z.object({ disableAllHooks: z.literal(true) });
 
 export const hooks: HookSetup = {
   file: (place) => join(folder(place), "settings.json"),
@@ -36,8 +35,5 @@ export const hooks: HookSetup = {
   }),
   // No tool has this name, so Claude Code starts no process. Grok knows no `if`.
   standby: { key: "if", value: "ReportedByFleetMod" },
-  userSteps: ({ file, settings }) =>
-    HooksOff.safeParse(settings).success
-      ? [{ problem: "all hooks are switched off", remedy: `Remove "disableAllHooks" from ${file}.` }]
-      : [],
+  userSteps,
 };

@@ -6,6 +6,7 @@ import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
 import { plugin } from "./mod.js";
 import { normalize, recognizes } from "./normalize.js";
+import { silence } from "./policy.js";
 import { attachesTo, processRole } from "./process.js";
 import { status } from "./status.js";
 import { describe, summarize } from "./tools.js";
@@ -28,6 +29,7 @@ const adapter: Adapter = {
   describe,
   applyEdit,
   processRole,
+  silence,
   attachesTo,
   answers: { hook, reply, interrupt },
   plugin,

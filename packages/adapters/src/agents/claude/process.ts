@@ -23,6 +23,6 @@ export function processRole(argv: readonly string[]): ProcessRole | undefined {
 }
 
 export function attachesTo(argv: readonly string[]): string | undefined {
-  const [command, id] = argumentsIn(argv) ?? [];
-  return command === "attach" ? id : undefined;
+  const [command, id, more = "-"] = argumentsIn(argv) ?? [];
+  return command === "attach" && more.startsWith("-") ? id : undefined;
 }

@@ -8,6 +8,7 @@ import { launch } from "./launch.js";
 import { normalize } from "./normalize.js";
 import { pane, startDialog } from "./pane.js";
 import { processRole } from "./process.js";
+import { silence } from "./silence.js";
 import { status } from "./status.js";
 import { describe, summarize } from "./tools.js";
 import { transcript } from "./transcript.js";
@@ -26,6 +27,7 @@ const adapter: Adapter = {
   describe,
   applyEdit: applyPatchSection,
   processRole,
+  silence,
   answers: { hook, keys, reply, interrupt },
   daemon,
   launch,

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import * as z from "zod";
+import { forbiddenInToml } from "../../helpers/index.js";
 import type { InstalledHooks, UserStep } from "../../hook-setup.js";
 
 // Codex runs a hook only once the user has reviewed it. fleet reads that trust and never writes it.
@@ -67,6 +68,8 @@ function reviewSteps(installed: InstalledHooks, config: z.infer<typeof Config>):
 
 export function userSteps(installed: InstalledHooks): UserStep[] {
   const { file, settings, read } = installed;
+  const forbidden = forbiddenInToml(["/etc/codex/requirements.toml", "/etc/codex/managed_config.toml"], read);
+  if (forbidden.length > 0) return forbidden;
   const stray = Object.keys(HookFile.safeParse(settings).data ?? {}).find((key) => !TOP_LEVEL_KEYS.includes(key));
   if (stray !== undefined) {
     const key = JSON.stringify(stray);

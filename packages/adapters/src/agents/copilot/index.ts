@@ -7,6 +7,7 @@ import { launch } from "./launch.js";
 import { normalize } from "./normalize.js";
 import { plugin } from "./plugin.js";
 import { processRole } from "./process.js";
+import { silence } from "./silence.js";
 import { status } from "./status.js";
 import { describe, summarize } from "./tools.js";
 import { transcript } from "./transcript.js";
@@ -26,6 +27,7 @@ const adapter: Adapter = {
   describe,
   applyEdit: applyReplacementOrPatch,
   processRole,
+  silence,
   // No hook answers: Copilot's hook also fires for calls that need no approval, and its allow overrides deny rules.
   answers: { keys, reply, interrupt },
   plugin,

@@ -6,6 +6,7 @@ import { launch } from "./launch.js";
 import { normalize } from "./normalize.js";
 import { pane } from "./pane.js";
 import { processRole } from "./process.js";
+import { silence } from "./silence.js";
 import { describe, summarize } from "./tools.js";
 import { transcript } from "./transcript.js";
 import { interrupt, reply } from "./typing.js";
@@ -23,6 +24,7 @@ const adapter: Adapter = {
   describe,
   applyEdit: applyReplacement,
   processRole,
+  silence,
   relaunchVariable: "GEMINI_CLI_NO_RELAUNCH",
   answers: { reply, interrupt },
   launch,

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { forbiddenInToml } from "../../helpers/index.js";
 import type { HookSetup } from "../../hook-setup.js";
 import type { Place } from "../../place.js";
 import { QUESTION_TOOL } from "./tools.js";
@@ -23,4 +24,12 @@ export const hooks: HookSetup = {
     { name: "SessionEnd", role: "turn" },
   ],
   entry: (command) => ({ hooks: [{ type: "command", command, timeout: 5 }] }),
+  userSteps: (installed) =>
+    forbiddenInToml(
+      ["/etc/grok", folder(installed)].flatMap((each) => [
+        join(each, "requirements.toml"),
+        join(each, "managed_config.toml"),
+      ]),
+      installed.read,
+    ),
 };

@@ -6,6 +6,7 @@ import { launch } from "./launch.js";
 import { normalize, recognizes } from "./normalize.js";
 import { processRole } from "./process.js";
 import { sharedLog } from "./shared-log.js";
+import { silence } from "./silence.js";
 import { describe, summarize } from "./tools.js";
 import { transcript } from "./transcript.js";
 import { interrupt, reply } from "./typing.js";
@@ -25,6 +26,7 @@ const adapter: Adapter = {
   describe,
   applyEdit: applyReplacement,
   processRole,
+  silence,
   answers: { reply, interrupt },
   launch,
   conversation,

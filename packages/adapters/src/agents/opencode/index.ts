@@ -8,6 +8,7 @@ import { normalize } from "./normalize.js";
 import { pane } from "./pane.js";
 import { plugin } from "./plugin.js";
 import { processRole } from "./process.js";
+import { silence } from "./silence.js";
 import { describe, summarize } from "./tools.js";
 import { interrupt, reply } from "./typing.js";
 
@@ -24,6 +25,7 @@ const adapter: Adapter = {
   describe,
   applyEdit: applyReplacementOrPatch,
   processRole,
+  silence,
   launch,
   conversation,
   evidence: { pane },

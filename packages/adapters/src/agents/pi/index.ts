@@ -4,6 +4,7 @@ import { folder, hooks } from "./extension.js";
 import { launch } from "./launch.js";
 import { describe, normalize, summarize } from "./normalize.js";
 import { processRole } from "./process.js";
+import { silence } from "./silence.js";
 import { interrupt, reply } from "./typing.js";
 
 const adapter: Adapter = {
@@ -18,6 +19,7 @@ const adapter: Adapter = {
   summarize,
   describe,
   processRole,
+  silence,
   answers: { reply, interrupt },
   launch,
   conversation,

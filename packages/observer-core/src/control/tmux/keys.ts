@@ -5,10 +5,14 @@ import { type PaneView, paneAddress, pressIfUnchanged } from "@fleet/terminals/i
 import type { PaneViews } from "../../evidence/panes.js";
 import { declined, type Offer } from "../../store/view.js";
 import { within } from "../../within.js";
+import { inspectAgent } from "../inspect-agent.js";
 import { isRefusal, KEY, refused } from "../refusals.js";
 import { type Answering, adapterNamed, type ControlParts } from "../transport.js";
 import { dialogOf } from "./dialogs.js";
 import { guardedView, viewOf, viewToType } from "./guards.js";
+
+/** An offer may rest on the last tick, since the process is looked at again before a key is typed. */
+const OFFER_AGE_MS = 1500;
 
 export const BY_KEY: Offer = { forms: ["allow", "deny"], by: "key" };
 
@@ -42,13 +46,16 @@ export class Keys {
 
   /** Updates the offers from the waiting sessions' panes, and returns the sessions whose offers have changed. */
   async see(views: PaneViews): Promise<string[]> {
-    const processes = this.#parts.processes.readAll([...views.keys()].flatMap(({ process }) => process?.pid ?? []));
     const offers = new Map<string, Map<string, Offer>>();
     for (const [session, seen] of views) {
       const adapter = adapterNamed(this.#parts, session.tool);
       const keys = adapter?.answers?.keys;
       if (!keys) continue;
-      const view = await guardedView(session, adapter, seen, processes.get(session.process?.pid ?? 0));
+      const view = await guardedView(
+        session,
+        seen,
+        await inspectAgent(this.#parts, adapter, session.process, OFFER_AGE_MS),
+      );
       const offerFor = (request: PendingRequest): Offer => {
         const dialog = isRefusal(view) ? view : dialogOf(request, session.requests, keys, view);
         return isRefusal(dialog) ? declined(dialog) : BY_KEY;
