@@ -79,7 +79,7 @@ test("exec's socket takes the words on one connection or many, and drops other l
   expect(await observer.list()).toMatchObject([
     { state: "failed", ended: true, activity: expect.stringContaining("exit 7") },
   ]);
-  await fleet(scratch, ["seen", "nightly"]);
+  await observer.call("mark", { session: (await observer.list())[0].id, as: "Seen" });
   expect(await observer.list()).toMatchObject([{ state: "offline" }]);
   kept.destroy();
 });

@@ -184,7 +184,7 @@ test("a user who is not root installs, connects, answers and removes", async () 
     PATH=$HOME/.local/bin:$PATH
     npm install -g --offline --prefix ~/.local ./fleet.tgz >&2
     trap 'fleet observer stop 2>/dev/null || :' EXIT
-    { fleet hooks install --yes --tools claude; fleet config set control.enabled true; fleet observer start; fleet doctor; } >&2
+    { fleet hooks install --yes --tools claude; fleet config set control.enabled true --yes; fleet observer start; fleet doctor; } >&2
     id=
     while [ -z "$id" ]; do
       kill -0 "$hook" 2>/dev/null || { echo '${request}' | ~/.config/claude-code-fleet/hooks/hook claude PermissionRequest $$ >answer & hook=$!; }

@@ -4,7 +4,7 @@ import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { fleet } from "../support/cli.js";
 import { notifications } from "../support/notifications.js";
-import { fleetOk, startObserver, stopObserverAtEnd } from "../support/observer.js";
+import { fleetOk, startObserver } from "../support/observer.js";
 import { bash, writeConfig } from "../support/requests.js";
 import { testHome } from "../support/test-home.js";
 
@@ -104,15 +104,16 @@ test("a dead endpoint delays no other, gives up, and shows in doctor without its
   expect(stdout + scratch.read(".config/claude-code-fleet/observer.log")).not.toContain("secret");
 });
 
-const testPush = async (scratch, env = {}) =>
-  (await fleet(scratch, ["notify", "test"], { env })).stdout.replace(/\s+/g, " ");
+async function testPush(scratch, env = {}) {
+  await startObserver(scratch, { env });
+  return (await fleet(scratch, ["notify", "test"])).stdout.replace(/\s+/g, " ");
+}
 
 test("a push goes through the proxy that the variables name, unless NO_PROXY names its host", async () => {
   const scratch = testHome();
   const [proxy, direct] = [await services(scratch), await services(scratch)];
   const HTTP_PROXY = new URL(proxy.urls.webhook).origin;
   writeConfig(scratch, { push: { webhook: direct.urls.webhook } });
-  stopObserverAtEnd(scratch);
   expect(await testPush(scratch, { HTTP_PROXY })).toContain("webhook sent");
   expect([proxy.to(direct.urls.webhook).length, direct.to("/hook").length]).toEqual([1, 0]);
   await fleet(scratch, ["observer", "stop"]);
@@ -130,7 +131,6 @@ test("an https address is tunnelled through HTTPS_PROXY", async () => {
   await once(proxy.listen(0, "127.0.0.1"), "listening");
   scratch.defer(() => proxy.close());
   writeConfig(scratch, { push: { ntfy: "https://ntfy.invalid/topic" } });
-  stopObserverAtEnd(scratch);
   expect(await testPush(scratch, { https_proxy: `http://127.0.0.1:${proxy.address().port}` })).toContain("ntfy failed");
   expect(tunnels).toEqual(["ntfy.invalid:443"]);
 });
@@ -143,7 +143,6 @@ test("a service's own reason is passed on, unless it repeats the secret, and a b
   writeConfig(scratch, {
     push: { slack: urls.slack, webhook: `${urls.webhook}/hidden-token`, ntfy: `${urls.ntfy}.x` },
   });
-  stopObserverAtEnd(scratch);
   const said = await testPush(scratch);
   expect(said).toMatch(/must end in a topic.*answers 404: no_service\..*answers 404\. Check push\.webhook/);
   expect(to("/ntfy/")).toEqual([]);

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { builtInAdapters } from "@fleet/adapters/built-in";
 import { findSilentAgent, quickHookStatus } from "@fleet/setup";
@@ -9,6 +9,7 @@ import { fleetOk, startObserver } from "../support/observer.js";
 import { openTerminal } from "../support/terminal.js";
 import { testHome } from "../support/test-home.js";
 import { claude, codex, copilot, grok } from "./support/drivers/index.js";
+import { BWRAP } from "./support/installed-agents.js";
 import { say } from "./support/model/steps.js";
 import { createStage } from "./support/stage.js";
 
@@ -37,6 +38,7 @@ test("doctor and the dashboard name Grok's sandbox, and the profile that they na
   scratch.defer(() => rmSync(outside, { recursive: true, force: true }));
   scratch.env.FLEET_HOME = outside;
   const stage = await connected(scratch);
+  symlinkSync(BWRAP, join(scratch.bin, "bwrap"));
   const blocked = await stage.start(grok, { args: ["--sandbox", "workspace"] });
   await blocked.prompt("Greet me", [say("Hello.")]);
   await expect.poll(stage.observer.list).toMatchObject([{ reason: "found" }]);

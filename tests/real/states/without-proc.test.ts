@@ -23,7 +23,7 @@ test.each([
   async ({ driver, prompt }) => {
     const stage = await observedStage({ proc: false });
     const { scratch, observer } = stage;
-    await fleetOk(scratch, ["config", "set", "control.enabled", "true"]);
+    await fleetOk(scratch, ["config", "set", "control.enabled", "true", "--yes"]);
     const cwd = scratch.path("café");
     // Codex holds a prompt back only until its hooks are trusted.
     if (driver.passStartup) await (await stage.start(driver, { cwd })).quit();

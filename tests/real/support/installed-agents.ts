@@ -37,6 +37,13 @@ export async function installNodes() {
     if (!existsSync(nodeOf(major))) await installFromConda(join(CACHE, `node${major}`), `nodejs=${major}`);
 }
 
+/** Grok's sandbox needs it. It stays off the system's PATH, where other agents would take it up. */
+export const BWRAP = join(CACHE, "bubblewrap", "bin", "bwrap");
+
+export async function installBubblewrap() {
+  if (!existsSync(BWRAP)) await installFromConda(join(CACHE, "bubblewrap"), "bubblewrap");
+}
+
 export async function installAgents() {
   mkdirSync(CACHE, { recursive: true });
   const missing = Object.keys(PINS).filter((command) => !existsSync(folderOf(command)));

@@ -25,7 +25,7 @@ export const grok: Driver = {
   },
   headless: (prompt) => [...command, "--single", prompt],
   interactive: command,
-  argv: /^\S*grok( |$)/,
+  argv: /^\S*grok(-native)?( |$)/,
   screen: {
     input: /│ ❯.*/,
     busy: /\[stop\]/,
