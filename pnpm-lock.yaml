@@ -233,6 +233,9 @@ importers:
       '@fleet/adapters':
         specifier: workspace:*
         version: link:../../packages/adapters
+      '@fleet/conversations':
+        specifier: workspace:*
+        version: link:../../packages/conversations
       '@fleet/hook-client':
         specifier: workspace:*
         version: link:../../packages/hook-client
@@ -326,6 +329,9 @@ importers:
       '@fleet/system':
         specifier: workspace:*
         version: link:../system
+      '@pydantic/genai-prices':
+        specifier: 0.1.13
+        version: 0.1.13
       '@sqlite.org/sqlite-wasm':
         specifier: 3.50.4-build1
         version: 3.50.4-build1
@@ -402,6 +408,9 @@ importers:
       '@fleet/terminals':
         specifier: workspace:*
         version: link:../terminals
+      '@pydantic/genai-prices':
+        specifier: 0.1.13
+        version: 0.1.13
       '@sqlite.org/sqlite-wasm':
         specifier: 3.50.4-build1
         version: 3.50.4-build1
@@ -1444,6 +1453,11 @@ packages:
   '@publint/pack@0.1.7':
     resolution: {integrity: sha512-4EDEmvxWtgsCnnVeBvtFIFZtUhPPt1+bA9JrSwU4Sa//6oKtzCSlGGXYJr44OD9aGISymbieJ4mCKHUygUDU+g==}
     engines: {node: '>=18'}
+
+  '@pydantic/genai-prices@0.1.13':
+    resolution: {integrity: sha512-kKzGgPFJmKK/muihOFYDtuS8PXYliRFFYWDfzwDFy7bOgyZUnEnDXpBZpo4eT2aM8bz3bXvO50F8AhFSKvMxlw==}
+    engines: {node: '>=20'}
+    hasBin: true
 
   '@rolldown/binding-android-arm-eabi@1.5.1':
     resolution: {integrity: sha512-ZGJ1GJMeVhFHiNbnHbct7YzanG2lBXfP1hiKVck278QOe2jQhPttXQ+euA1UbwrR9QgL057bMzJZVICpFnbXAQ==}
@@ -3768,6 +3782,8 @@ snapshots:
   '@publint/pack@0.1.7':
     dependencies:
       tinyexec: 1.6.0
+
+  '@pydantic/genai-prices@0.1.13': {}
 
   '@rolldown/binding-android-arm-eabi@1.5.1':
     optional: true

@@ -60,7 +60,7 @@ await Promise.all([
   }),
   build({
     ...shared,
-    entry: entries("cli", "install-hook-script", "observer", "demo-observer", "sessions-from-files"),
+    entry: entries("cli", "install-hook-script", "observer", "demo-observer", "sessions-from-files", "history-worker"),
   }),
 ]);
 

@@ -7,6 +7,7 @@ import { CLOSING_QUESTION, LONG_ANSWER } from "../support/long-answer.js";
 import { fleetOk } from "../support/observer.js";
 import { claude, codex, copilot, gemini, grok, opencode, pi } from "./support/drivers/index.js";
 import { call, edit, say, shell, subagent } from "./support/model/steps.js";
+import { countedAndServed } from "./support/served.js";
 import { observedStage } from "./support/state-table.js";
 
 /** Each agent's own way to turn the line `b` into `B`. */
@@ -129,6 +130,9 @@ test("Claude Code: a paste, a rewind, a compaction and /clear read as its own sc
     "Fourth answer.",
   ]);
 
+  const [counted, served] = await countedAndServed({ scratch, model });
+  expect(counted).toEqual(served);
+
   const { id, sessionId } = await session();
   await agent.clear();
   await expect.poll(async () => (await session())?.id).not.toBe(id);
@@ -139,7 +143,7 @@ test("Claude Code: a paste, a rewind, a compaction and /clear read as its own sc
 }, 180_000);
 
 test("Codex: a rewind and a compaction read as its own screen does, and so does a script's command", async () => {
-  const { agent, turn, said } = await talkingTo(codex);
+  const { agent, turn, said, ...stage } = await talkingTo(codex);
   await turn("First task", "First answer.", [call("exec", 'await tools.exec_command({ cmd: "echo inner" })')]);
   const first = ["First task", expect.stringMatching(/^exec: await/), "Bash: echo inner", "First answer."];
   await turn("Second task", "Second answer.");
@@ -166,4 +170,6 @@ test("Codex: a rewind and a compaction read as its own screen does, and so does 
     "Fourth task",
     "Fourth answer.",
   ]);
+  const [counted, served] = await countedAndServed(stage);
+  expect(counted).toEqual(served);
 }, 180_000);

@@ -36,7 +36,14 @@ describe.each([pi, opencode])("$name", (driver) => {
 
     const calls = model.requests.map((seen) => `${seen.model} ${seen.headers.authorization}`);
     expect([new Set(calls), stage.model.requests]).toEqual([new Set(["work-model Bearer work-key"]), []]);
-    const row = { tool: driver.tool, state: "offline", profile: "work", prompt: "Count", lastMessage: "Counted." };
+    const row = {
+      tool: driver.tool,
+      state: "idle",
+      ended: true,
+      profile: "work",
+      prompt: "Count",
+      lastMessage: "Counted.",
+    };
     await expect.poll(() => listed(scratch, "--all")).toMatchObject([row]);
     const outline = () =>
       journal(scratch)

@@ -38,7 +38,7 @@ describe.each(["dash", "bash", "busybox"])("under %s", (name) => {
     await Promise.all(ids.map((session_id) => runHook(scratch, command, claudeInput("PreToolUse", { session_id }))));
     const entries = collect(scratch);
     expect(entries.map((entry) => entry.session_id).sort()).toEqual(ids);
-    expect(entries).toMatchObject(ids.map(() => ({ pid: 1, process: null })));
+    expect(entries).toMatchObject(ids.map(() => ({ pid: null, ppid: null, process: null })));
   });
 });
 

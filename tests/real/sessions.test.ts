@@ -1,3 +1,4 @@
+import { systemProcesses } from "@fleet/system";
 import { expect, test } from "vitest";
 import { fleetOk, listed, shown, startObserver } from "../support/observer.js";
 import { testHome } from "../support/test-home.js";
@@ -56,6 +57,10 @@ test("two sessions of Codex's daemon each get their own terminal and liveness", 
 test("a session of Codex's daemon gets no terminal where two could be its own", async () => {
   const stage = await observedStage();
   const [first, second] = [await stage.start(codexDaemon), await stage.start(codexDaemon)];
+  // A session that is made just after a terminal has started is taken for that terminal's.
+  const { startedAt } = systemProcesses.read(second.pid);
+  await expect.poll(() => Date.now() - startedAt).toBeGreaterThan(5500);
+  await second.submit("/new");
   await answer(second, "two");
   const unmatched = "null undefined idle/done";
   await expect.poll(() => rows(stage)).toEqual([row(first, "idle/found"), row(second, "idle/found"), unmatched].sort());

@@ -1,5 +1,5 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { builtInAdapters } from "@fleet/adapters/built-in";
 import { findSilentAgent, quickHookStatus } from "@fleet/setup";
 import { expect, test } from "vitest";
@@ -9,7 +9,7 @@ import { fleetOk, startObserver } from "../support/observer.js";
 import { openTerminal } from "../support/terminal.js";
 import { testHome } from "../support/test-home.js";
 import { claude, codex, copilot, grok } from "./support/drivers/index.js";
-import { BWRAP } from "./support/installed-agents.js";
+import { BWRAP, CACHE } from "./support/installed-agents.js";
 import { say } from "./support/model/steps.js";
 import { createStage } from "./support/stage.js";
 
@@ -29,32 +29,33 @@ async function connected(scratch = testHome()) {
 const runtime = { adapters: builtInAdapters, bundles: BUNDLES };
 const SLOWLY = { timeout: 60_000 };
 
-test("doctor and the dashboard name Grok's sandbox, and the profile that they name lets its events through", async () => {
-  // The sandbox may write anywhere in the temporary folder, so fleet's folder lies elsewhere.
-  const cache = resolve("node_modules/.cache");
-  mkdirSync(cache, { recursive: true });
-  const scratch = testHome();
-  const outside = mkdtempSync(join(cache, "fleet-"));
-  scratch.defer(() => rmSync(outside, { recursive: true, force: true }));
-  scratch.env.FLEET_HOME = outside;
-  const stage = await connected(scratch);
-  symlinkSync(BWRAP, join(scratch.bin, "bwrap"));
-  const blocked = await stage.start(grok, { args: ["--sandbox", "workspace"] });
-  await blocked.prompt("Greet me", [say("Hello.")]);
-  await expect.poll(stage.observer.list).toMatchObject([{ reason: "found" }]);
-  const [fault] = await stage.faultsOf("Grok");
-  expect(fault).toMatch(/^its sandbox blocks its hooks\. .*sandbox\.toml/);
-  await (await openTerminal(scratch)).waitFor(/\n Grok: its sandbox blocks its hooks\..* Esc hides *\n/);
-  await blocked.quit();
+test.skipIf(/^(\/var)?\/tmp\//.test(CACHE))(
+  "doctor and the dashboard name Grok's sandbox, and the profile that they name lets its events through",
+  async () => {
+    // The sandbox may write anywhere in the temporary folder, so fleet's folder lies elsewhere.
+    const scratch = testHome();
+    const outside = mkdtempSync(join(CACHE, "fleet-"));
+    scratch.defer(() => rmSync(outside, { recursive: true, force: true }));
+    scratch.env.FLEET_HOME = outside;
+    const stage = await connected(scratch);
+    symlinkSync(BWRAP, join(scratch.bin, "bwrap"));
+    const blocked = await stage.start(grok, { args: ["--sandbox", "workspace"] });
+    await blocked.prompt("Greet me", [say("Hello.")]);
+    await expect.poll(stage.observer.list).toMatchObject([{ reason: "found" }]);
+    const [fault] = await stage.faultsOf("Grok");
+    expect(fault).toMatch(/^its sandbox blocks its hooks\. .*sandbox\.toml/);
+    await (await openTerminal(scratch)).waitFor(/\n Grok: its sandbox blocks its hooks\..* Esc hides *\n/);
+    await blocked.quit();
 
-  scratch.write(
-    ".grok/sandbox.toml",
-    `[profiles.fleet]\nextends = "workspace"\n${/read_write = \[.*\]/.exec(fault)[0]}\n`,
-  );
-  await (await stage.start(grok, { args: ["--sandbox", "fleet"] })).prompt("Again", [say("Hello again.")]);
-  await expect.poll(async () => (await stage.observer.list())[0]).toMatchObject({ lastMessage: "Hello again." });
-  expect(await stage.faultsOf("Grok")).toEqual([]);
-});
+    scratch.write(
+      ".grok/sandbox.toml",
+      `[profiles.fleet]\nextends = "workspace"\n${/read_write = \[.*\]/.exec(fault)[0]}\n`,
+    );
+    await (await stage.start(grok, { args: ["--sandbox", "fleet"] })).prompt("Again", [say("Hello again.")]);
+    await expect.poll(async () => (await stage.observer.list())[0]).toMatchObject({ lastMessage: "Hello again." });
+    expect(await stage.faultsOf("Grok")).toEqual([]);
+  },
+);
 
 test("doctor names Claude Code's --bare", async () => {
   const stage = await connected();

@@ -5,6 +5,7 @@ import type { ConversationSource } from "./conversation.js";
 import type { Evidence } from "./evidence.js";
 import type { ExtensionSetup } from "./extension.js";
 import type { EditedText } from "./helpers/file-changes.js";
+import type { HistorySource } from "./history.js";
 import type { HookSetup, Silence } from "./hook-setup.js";
 import type { Launcher } from "./launch.js";
 import type { Place } from "./place.js";
@@ -51,6 +52,7 @@ export interface Adapter {
   /** What a process with these arguments is to this agent. Undefined for any other program. */
   processRole?(argv: readonly string[]): ProcessRole | undefined;
   silence?: Silence;
+  history?: HistorySource;
   /** For a process that only shows a session which runs in the background: the start of that session's id. */
   attachesTo?(argv: readonly string[]): string | undefined;
   /** For a program that starts itself again with the same arguments: a variable that only the second process has. */

@@ -33,6 +33,16 @@ export type {
 } from "./evidence.js";
 export type { ExtensionSetup } from "./extension.js";
 export type { EditedText } from "./helpers/file-changes.js";
+export type {
+  HistoryFact,
+  HistoryFile,
+  HistoryReading,
+  HistorySource,
+  LimitsFact,
+  SessionFact,
+  TextFact,
+  UsageFact,
+} from "./history.js";
 export type { HookEvent, HookSetup, InstalledHooks, Json, Silence, SilentProcess, UserStep } from "./hook-setup.js";
 export type { Launcher, LaunchInput, LaunchRecipe } from "./launch.js";
 export type { Place } from "./place.js";

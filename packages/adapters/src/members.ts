@@ -1,4 +1,4 @@
-import { AlwaysRule, Mode } from "@fleet/protocol";
+import { AlwaysRule, LimitWindow, Mode } from "@fleet/protocol";
 import * as z from "zod";
 import type { Adapter } from "./adapter.js";
 import type { ConversationOwner, TranscriptFiles } from "./conversation.js";
@@ -94,6 +94,25 @@ const part = z.discriminatedUnion("type", [
     subagent: z.string().nullish(),
   }),
 ]);
+const [session, at, count, words] = [z.string(), z.number(), z.number().nonnegative(), z.string().nullish()];
+const facts = z.array(
+  z.discriminatedUnion("type", [
+    z.object({ type: z.literal("session"), session, cwd: words, branch: words, title: words, givenTitle: words }),
+    z.object({ type: z.enum(["prompt", "answer"]), session, text: z.string(), at }),
+    z.object({ type: z.literal("limits"), session, at, windows: z.array(LimitWindow) }),
+    z.object({
+      type: z.literal("usage"),
+      session,
+      at,
+      key: z.string(),
+      model: z.string(),
+      input: count,
+      cacheRead: count,
+      cacheWrite: count,
+      output: count,
+    }),
+  ]),
+);
 const PROFILE = { model: "model", key: "key", baseUrl: "http://localhost", proxy: undefined, yolo: false };
 
 // Names end up in a shell script, so they are held to characters that need no quoting.
@@ -191,6 +210,25 @@ const DECLARED: Record<Paths<Adapter> | "hooks.events.*.role", Member> = {
   "conversation.read": { isRequired: true, isNewCheck: true, yields: part, fallback: refuse, trials: someTranscript },
   "conversation.title": { isNewCheck: true, returns: z.string().optional(), trials: someTranscript },
   "conversation.isDatabase": flag,
+  "history.find": {
+    ...needed,
+    returns: z.array(z.object({ path: z.string().startsWith("/"), kind: z.enum(["lines", "text", "database"]) })),
+    fallback: refuse,
+    trials: (_, place) => [[place, NO_FILES]],
+  },
+  "history.read": {
+    isNewCheck: true,
+    returns: facts,
+    fallback: refuse,
+    trials: () => [[{}, { path: "/transcript", memory: {} }, NO_FILES]],
+  },
+  "history.ignoredLines": { is: z.instanceof(RegExp), isNewCheck: true },
+  "history.database.sessions": {
+    ...needed,
+    returns: z.array(z.object({ id: z.string(), revision: z.string() })),
+    fallback: refuse,
+  },
+  "history.database.read": { ...needed, returns: facts, fallback: refuse },
   "answers.hook.hidesPrompt": { isRequired: true, fallback: () => true },
   "answers.hook.alwaysHidesPrompt": flag,
   "answers.hook.settingsFiles": { returns: lines, fallback: none, isNewCheck: true },

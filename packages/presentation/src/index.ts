@@ -13,7 +13,7 @@ export { blocksOf, COMPACTED, callMark, callsInBrief, hasDetails, noConversation
 export { ConversationFeed, pollDelay } from "./conversation-feed.js";
 export { type DiffRow, diffRows, fileFacts, filesOf, folderOf, NO_FOLDER, OUTSIDE, pathFrom } from "./effects.js";
 export { childrenOf, type MarkdownToken, parseMarkdown, webAddress } from "./markdown.js";
-export { labelOf, nameWithTicket, taskOf } from "./names.js";
+export { labelOf, nameWithTicket, placeOf, taskOf } from "./names.js";
 export {
   commandQuestion,
   interruptWords,
@@ -35,5 +35,15 @@ export {
   plural,
   takesReply,
 } from "./sessions.js";
-export { clockTime, duration } from "./time.js";
+export { clockTime, duration, timeAhead } from "./time.js";
 export { applyUpdate, type SessionsView } from "./updates.js";
+export {
+  accountLimits,
+  costWords,
+  fullContextWords,
+  limitWords,
+  skippedWords,
+  tokenCount,
+  usageNotes,
+  usageWords,
+} from "./usage.js";

@@ -1,4 +1,4 @@
-import type { Session } from "@fleet/protocol";
+import type { PastSession, Session } from "@fleet/protocol";
 import { clip } from "@fleet/protocol/internal";
 
 /** Such as `PAY-1234`, or `4821` in `fix/4821-retry`. */
@@ -25,3 +25,7 @@ export const taskOf = ({ name, title }: Session): string | undefined =>
 /** Beside its title, a session doesn't need the end of its id to be told from the others. */
 export const labelOf = (session: Session): string =>
   taskOf(session) ? session.name.replace(`#${session.sessionId.slice(-4)}`, "") : session.name;
+
+/** Such as `shop:main`. */
+export const placeOf = ({ project, branch }: Pick<PastSession, "project" | "branch">): string =>
+  [project, branch].filter(Boolean).join(":");

@@ -1,6 +1,8 @@
 import type { AlwaysRule, PromptReceipt, PromptTiming, Session, SessionDetail } from "@fleet/protocol";
 import { oneLine } from "@fleet/protocol";
+import { resetOf } from "@fleet/protocol/internal";
 import { plural } from "./sessions.js";
+import { timeAhead } from "./time.js";
 
 export const savedIn = (always: AlwaysRule): string => `It is saved in ${always.savedIn}.`;
 
@@ -24,10 +26,16 @@ export interface ReplyPlan {
   when?: PromptTiming;
   words: string;
   canSteer?: boolean;
+  /** It could also go at once. */
+  canSendNow?: boolean;
 }
 
 export function replyPlan(session: Session, detail: Pick<SessionDetail, "promptRefusal"> | undefined): ReplyPlan {
   const { actions = [], queued = 0, state } = session;
+  const now = Date.now();
+  const reset = actions.includes("prompt") ? resetOf(session, now) : undefined;
+  if (reset)
+    return { when: "reset", words: `It waits for the limit's reset, at ${timeAhead(reset, now)}.`, canSendNow: true };
   if (actions.includes("prompt"))
     return { when: "now", words: queued > 0 ? "It goes now, ahead of the queue." : "It goes now." };
   if (!actions.includes("queue")) return { words: detail?.promptRefusal ?? "fleet can't send this session a prompt." };

@@ -1,6 +1,6 @@
 import { type Group, groupOf, LIMITS, oneLine, type Session, type SessionRequest } from "@fleet/protocol";
-import { closingQuestion, firstSentence } from "@fleet/protocol/internal";
-import { duration } from "./time.js";
+import { closingQuestion, firstSentence, resetOf } from "@fleet/protocol/internal";
+import { duration, timeAhead } from "./time.js";
 
 /** A piece of a line. Each screen has its own look for a tone; `lead` takes the session's colour. */
 export interface Phrase {
@@ -104,8 +104,11 @@ function stateLine(session: Session, now: number): Phrase[] {
       plain(request?.summary || "see its terminal"),
     ];
   }
-  if (state === "failed")
-    return [lead(`${FAILURES.get(reason ?? "") ?? "error"}${activity ? ":" : ""}`), plain(oneLine(activity ?? ""))];
+  if (state === "failed") {
+    const reset = resetOf(session, now);
+    const failure = `${FAILURES.get(reason ?? "") ?? "error"}${reset ? ` until ${timeAhead(reset, now)}` : ""}`;
+    return [lead(`${failure}${activity ? ":" : ""}`), plain(oneLine(activity ?? ""))];
+  }
   if (isWorking(session)) return workText(session, now);
   if (reason === "found") return [dim("found; state unknown until it reports")];
   if (reason === "interrupted") return [dim("interrupted")];

@@ -19,3 +19,9 @@ export function duration(milliseconds: number, units: 1 | 2 = 1): string {
 /** Local time as `14:05`, or `14:05:09`. */
 export const clockTime = (time: number, withSeconds = false): string =>
   new Date(time).toTimeString().slice(0, withSeconds ? 8 : 5);
+
+/** A time to come as `16:00`, or as `Tue 16:00` if it is not today. */
+export function timeAhead(time: number, now: number): string {
+  const day = new Date(time).toDateString();
+  return day === new Date(now).toDateString() ? clockTime(time) : `${day.slice(0, 3)} ${clockTime(time)}`;
+}

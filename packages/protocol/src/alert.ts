@@ -4,7 +4,7 @@ import { Reason } from "./session.js";
 
 /** What every channel is given, and what `alerts.command` reads on stdin. */
 export const Alert = z.object({
-  kind: openEnum(["need", "reminder", "test"]),
+  kind: openEnum(["need", "reminder", "limit", "test"]),
   /** Why the session waits or failed, or `done`. */
   reason: Reason,
   /** One printable line each, ready to show. */

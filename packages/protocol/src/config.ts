@@ -54,6 +54,9 @@ export const ConfigFile = z.looseObject({
   evidence: section({
     pane: toggle(true).describe("Read a waiting session's tmux pane to see when its dialog has closed"),
   }),
+  history: section({
+    cache: toggle(true).describe("Keep what history and usage have read, so that they read only what is new"),
+  }),
   pools: section({
     rest: duration.default("5m").describe("How long a pool passes over a member that hit a rate limit; 0 for never"),
   }),

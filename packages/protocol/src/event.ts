@@ -5,6 +5,7 @@ import { RequestDetail, RequestKind } from "./request.js";
 import { Session } from "./session.js";
 import { sparseReader } from "./sparse.js";
 import { Terminal } from "./terminal.js";
+import { LimitReading, SessionUsage } from "./usage.js";
 
 export const EventName = openEnum([
   "SessionStart",
@@ -171,6 +172,9 @@ export const FleetEvent = z.object({
   checkout: added(z.string()),
   /** The commit that was checked out there. Empty if there was none yet. */
   commit: added(z.string()),
+  usage: added(SessionUsage),
+  /** The rate limits of the session's account. */
+  limits: added(LimitReading),
   /** The size of the checkout's changes since the session began. */
   changes: added(ChangeCounts),
   /** The checkout had uncommitted changes when the session began. */

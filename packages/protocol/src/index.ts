@@ -44,3 +44,14 @@ export {
 } from "./stored.js";
 export { Terminal } from "./terminal.js";
 export { oneLine, printable } from "./text.js";
+export {
+  AccountLimits,
+  LimitReading,
+  LimitWindow,
+  PastSession,
+  PricesFile,
+  SessionUsage,
+  UsageGrouping,
+  UsageReport,
+  UsageRow,
+} from "./usage.js";

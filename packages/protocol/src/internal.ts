@@ -8,6 +8,7 @@ export { HookOrigin, InstalledPlugin } from "./installed.js";
 export { parseJson } from "./json.js";
 export { lenient } from "./lenient.js";
 export { ACT_DEADLINE_MS, ANSWER_MS, PLUGIN_RETRY_MS, TITLE_LENGTH } from "./limits.js";
+export { NEARLY_FULL_PERCENT, resetOf } from "./limits-reset.js";
 export { checkMode } from "./modes.js";
 export { GROUPS, hasEnded } from "./order.js";
 export { ANY_PROGRAM, isProgramStatus, PROGRAM_STATUSES, type ProgramStatus } from "./program-status.js";

@@ -2,8 +2,11 @@ import * as z from "zod";
 import { ProcessId } from "./event.js";
 import { openEnum } from "./lenient.js";
 
-/** `now` needs a session at rest. `queue` waits for the running turn to end, and `steer` enters it. */
-export const PromptTiming = z.enum(["now", "queue", "steer"]);
+/**
+ * `now` needs a session at rest. `queue` waits for the running turn to end, and `steer` enters it. `reset` waits
+ * until the rate limit on which the session has failed is reset.
+ */
+export const PromptTiming = z.enum(["now", "queue", "steer", "reset"]);
 export type PromptTiming = z.infer<typeof PromptTiming>;
 
 /** A prompt that fleet keeps until its agent has been seen to take it. */
@@ -19,6 +22,8 @@ export const QueuedPrompt = z.object({
   isHandedOver: z.boolean(),
   /** Why it waits for the user's word. Null if it goes by itself. */
   held: z.string().nullable(),
+  /** It doesn't go before this time. */
+  notBefore: z.number().optional(),
 });
 export type QueuedPrompt = z.infer<typeof QueuedPrompt>;
 
@@ -49,6 +54,8 @@ export const QueueFile = z.looseObject({
         /** A turn that went wrong before this time doesn't hold the queue. */
         releasedAt: z.number(),
         held: z.string().nullable(),
+        /** Nothing goes before this time, at which a rate limit resets. */
+        notBefore: z.number().optional(),
         prompts: z.array(
           z.object({
             id: z.string(),

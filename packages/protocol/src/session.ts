@@ -4,6 +4,7 @@ import { RequestEffect } from "./effect.js";
 import { added, lenient, openEnum } from "./lenient.js";
 import { AlwaysRule, AnswerForm, Mode, RequestDetail, RequestKind } from "./request.js";
 import { Terminal } from "./terminal.js";
+import { AccountLimits, SessionUsage } from "./usage.js";
 
 export const STATES = ["waiting", "failed", "active", "thinking", "idle", "offline"] as const;
 
@@ -100,6 +101,9 @@ export const Session = z.object({
   parent: added(z.string()),
   /** Set once its process has gone. A run's result, or a crash, stays on the list until it is seen. */
   ended: added(z.boolean()),
+  usage: added(SessionUsage),
+  /** The latest reading of its account's rate limits. */
+  limits: added(AccountLimits),
   /** Set while it is known only from its process or its files, with no event from a hook. */
   unreported: added(z.boolean()),
   muted: z.boolean(),

@@ -7,6 +7,7 @@ export {
   foundSessionId,
   isAtRest,
   isTurnOpen,
+  newRecord,
   type PendingRequest,
   RECORD_VERSION,
   type SessionRecord,

@@ -90,6 +90,8 @@ export const noteFacts: Step = (session, entry) => {
   session.reportsStarts ||= session.hooked || entry.event === "UserPromptSubmit" || entry.event === "PreToolUse";
   if (entry.agent_id !== null) return;
   noteTitles(session, entry);
+  if (entry.usage) Object.assign(session, { usage: entry.usage, reportsUsage: entry.via === "hook" });
+  if (entry.limits && entry.limits.at >= (session.limits?.at ?? 0)) session.limits = entry.limits;
   session.model = entry.model ?? session.model;
   session.permissionMode = entry.permission_mode ?? session.permissionMode;
   noteModeUsed(session, entry);

@@ -2,12 +2,14 @@ import type {
   ChangeCounts,
   Evidence,
   JournalEntry,
+  LimitReading,
   ProcessId,
   Reason,
   RequestDetail,
   RequestKind,
   SentPrompt,
   Session,
+  SessionUsage,
   State,
   Terminal,
   ToolCall,
@@ -15,7 +17,7 @@ import type {
 } from "@fleet/protocol";
 
 /** Raise it whenever the reducer's output changes, so that older snapshots are rebuilt from the journal. */
-export const RECORD_VERSION = 8;
+export const RECORD_VERSION = 9;
 
 export interface RunningCall extends ToolCall {
   /** Its own identity, since not every agent gives calls an id. */
@@ -156,6 +158,10 @@ export interface SessionRecord {
   /** `isListed`: only a `Stop` has named it. */
   subagents: { id: string; startedAt: number; isListed?: boolean }[];
   background: string[];
+  usage: SessionUsage | null;
+  /** Its agent reports its usage itself, so its transcript need not be read for that. */
+  reportsUsage: boolean;
+  limits: LimitReading | null;
   endedSubagents: { id: string; at: number }[];
   /** The reason to show while the session is idle or failed. */
   outcome: Reason;
@@ -250,6 +256,9 @@ export function newRecord(entry: JournalEntry): SessionRecord {
     requests: [],
     subagents: [],
     background: [],
+    usage: null,
+    reportsUsage: false,
+    limits: null,
     endedSubagents: [],
     outcome: "new",
     end: null,

@@ -25,6 +25,9 @@ export interface FleetPaths {
   queue: string;
   /** What the user has typed in the dashboard. */
   drafts: string;
+  prices: string;
+  /** What has been read of the agents' transcripts. It is safe to delete. */
+  historyCache: string;
   log: string;
   /** Lets the hook script see that an observer runs without starting a process. */
   observerPid: string;
@@ -61,6 +64,8 @@ export function pathsAt(folder: string): FleetPaths {
     web: join(home, "web.json"),
     queue: join(home, "queue.json"),
     drafts: join(home, "drafts.json"),
+    prices: join(home, "prices.json"),
+    historyCache: join(home, "cache", "history"),
     log: join(home, "observer.log"),
     observerPid: join(home, "observer.pid"),
     reportSocket: socketPath(home, "fleet.sock"),

@@ -72,7 +72,7 @@ class Dashboard implements App {
     if (this.#pages.length > 1) this.#pages.pop()?.close?.();
   };
 
-  ask(prompt: Prompt): void {
+  ask(prompt: Prompt | undefined): void {
     this.#prompt = prompt;
   }
 

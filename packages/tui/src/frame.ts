@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import { clockTime } from "@fleet/presentation";
+import { accountLimits, clockTime, limitWords } from "@fleet/presentation";
 import type { Size } from "./display.js";
 import type { App, Page } from "./page.js";
 import { dim, gap, type Line, lineWidth, rule, span } from "./text/line.js";
@@ -25,7 +25,9 @@ function topLine(app: App, page: Page, { width, height }: Size, now: number): Li
   const notes = app.options.isDemo
     ? ["recorded sessions"]
     : [...(channels.length > 0 ? [`alerts: ${channels.join(", ")}`] : []), HOST];
-  return header(app.selection.all(), badge, [...notes, clockTime(now)], width);
+  // Notes are dropped from the left, so the fullest account stays longest.
+  const limits = accountLimits(app.selection.all(), now).map((each) => limitWords(each, now, 1));
+  return header(app.selection.all(), badge, [...notes, ...limits.reverse(), clockTime(now)], width);
 }
 
 /** A horizontal rule, with a junction at the column where the neighbouring line has the divider. */

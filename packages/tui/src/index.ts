@@ -6,6 +6,7 @@ export type {
   HandOver,
   Problem,
   SavedDrafts,
+  SessionHistory,
   SetupActions,
   SetupChange,
   Survey,

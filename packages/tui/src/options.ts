@@ -1,5 +1,5 @@
 import type { Connection } from "@fleet/observer-core/client";
-import type { Session } from "@fleet/protocol";
+import type { PastSession, Session, UsageGrouping, UsageReport } from "@fleet/protocol";
 
 export interface Problem {
   problem: string;
@@ -57,6 +57,15 @@ export interface DraftStorage {
   write(saved: SavedDrafts): void;
 }
 
+/** Every session that the agents keep. Times are Unix milliseconds. */
+export interface SessionHistory {
+  /** Newest first. It is called at each key, so it has to be quick. */
+  search(query: { text: string; limit: number }): PastSession[];
+  usage(query: { by: UsageGrouping; since?: number }): Promise<UsageReport>;
+  /** How many files could be read only in part or not at all. */
+  skipped: number;
+}
+
 export interface DashboardOptions {
   connect(): Promise<Connection>;
   /** `quit`: the dashboard is in a popup, which would cover the pane. */
@@ -66,6 +75,8 @@ export interface DashboardOptions {
     handOver: HandOver,
   ): Promise<{ reached: string; message: string; quit?: boolean }>;
   setup?: SetupActions;
+  /** Reads the agents' files, and tells how many bytes of how many it has read. */
+  history?(onProgress: (done: number, total: number) => void, signal: AbortSignal): Promise<SessionHistory>;
   /** Without it, drafts last until the dashboard closes. */
   drafts?: DraftStorage;
   /** Whether the cursor moves to the next need after an answer or a reply. Without it, it does. */

@@ -52,7 +52,8 @@ export interface App {
   open(page: Page): void;
   back(): void;
   quit(): void;
-  ask(prompt: Prompt): void;
+  /** With none, it closes the one that is open. */
+  ask(prompt: Prompt | undefined): void;
   /** Moves the cursor from a session that has been dealt with to the next need. Returns whether it has moved. */
   moveOn(sessionId: string): boolean;
   /** Shows a sentence above the footer until the next key, a timeout, or the `about` request leaving the screen. */

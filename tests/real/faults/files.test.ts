@@ -77,11 +77,12 @@ test("an observer outlives a full disk, says so, and writes what it was sent onc
   await disk.free();
   await hook("Stop", { last_assistant_message: "Fixed." });
   await expect.poll(async () => (await json("observer status")).faults).toEqual({});
-  expect((await json("ls")).map(({ id, state }) => `${id} ${state}`).sort()).toEqual([
-    "claude:s1 idle",
-    ...["a", "b", "c"].map((id) => `script:${id} thinking`),
-  ]);
-  expect(journal(disk.view).map(({ seq }) => seq)).toEqual([1, 2, 3, 4, 5]);
+  await expect
+    .poll(async () => (await json("ls")).map(({ id, state }) => `${id} ${state}`).sort())
+    .toEqual(["claude:s1 idle", ...["a", "b", "c"].map((id) => `script:${id} thinking`)]);
+  const entries = journal(disk.view);
+  expect(entries.map(({ seq }) => seq)).toEqual(entries.map((_, index) => index + 1));
+  expect(entries.filter(({ via }) => via === "hook" || via === "socket")).toHaveLength(5);
 });
 
 test("in a read-only home hooks are silent, reading works, and each write names the cause", async () => {

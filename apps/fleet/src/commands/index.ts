@@ -10,6 +10,7 @@ import { diff } from "./diff/index.js";
 import { doctor } from "./doctor/index.js";
 import { events } from "./events/index.js";
 import { exec } from "./exec/index.js";
+import { history } from "./history/index.js";
 import { hook } from "./hook/index.js";
 import { hooks } from "./hooks/index.js";
 import { host } from "./host/index.js";
@@ -29,6 +30,7 @@ import { send } from "./send/index.js";
 import { show } from "./show/index.js";
 import { status } from "./status/index.js";
 import { stop } from "./stop/index.js";
+import { usage } from "./usage/index.js";
 import { wait } from "./wait/index.js";
 import { web } from "./web/index.js";
 
@@ -40,6 +42,8 @@ export const commands: Command[] = [
   last,
   log,
   diff,
+  history,
+  usage,
   rename,
   allow,
   deny,

@@ -32,3 +32,18 @@ export const allWords = (before: readonly string[], argv: Record<string, unknown
 
 export const wrongUsage = (message: string): FleetError =>
   new FleetError(message, { hint: "Add --help to see the usage.", exitCode: 2 });
+
+/** The time from which `--since` counts. A date, or a number of days, starts at a local midnight. */
+export function sinceOption(value: string | string[]): number {
+  const words = last(value).trim();
+  const date = /^\d{4}-\d\d-\d\d$/.test(words) ? new Date(`${words}T00:00`).getTime() : Number.NaN;
+  if (!Number.isNaN(date)) return date;
+  const duration = parseDuration(words);
+  if (duration === undefined)
+    throw new FleetError(`--since takes a duration or a date, and "${words}" is neither.`, {
+      hint: "Write it as 12h, 7d or 2026-12-01.",
+      exitCode: 2,
+    });
+  const start = new Date(Date.now() - duration);
+  return /^\d+ ?d$/i.test(words) ? start.setHours(0, 0, 0, 0) : start.getTime();
+}

@@ -22,6 +22,7 @@ export {
 } from "./file-changes.js";
 export { hasFlag, optionsIn, takeOption } from "./flags.js";
 export { foldersAbove } from "./folders.js";
+export { pathsBelow, textFacts, tokens } from "./history.js";
 export { inputAsText, joinLines } from "./input-text.js";
 export { forbiddenBy } from "./managed.js";
 export { forbiddenInToml } from "./managed-toml.js";

@@ -1,4 +1,4 @@
-import { type Alert, type NotifyFile, oneLine, type Reason } from "@fleet/protocol";
+import { type Alert, type LimitWindow, type NotifyFile, oneLine, type Reason } from "@fleet/protocol";
 
 /** Why a session wants the user. */
 export interface Need extends Pick<Alert, "session" | "tool" | "project" | "branch" | "cwd"> {
@@ -39,6 +39,29 @@ export function alertOf({ name, ...need }: Need, kind: "need" | "reminder", { so
     sound,
     at: Date.now(),
   };
+}
+
+export function limitAlert(
+  account: string,
+  tool: string,
+  { name, usedPercent, resetsAt }: LimitWindow,
+  settings: NotifyFile,
+): Alert {
+  const when =
+    resetsAt && new Date(resetsAt).toLocaleString("en-GB", { weekday: "short", hour: "2-digit", minute: "2-digit" });
+  const text = when ? `It resets ${when}.` : "Its agent doesn't say when it resets.";
+  const need = {
+    name: account,
+    reason: "rate_limit",
+    text,
+    project: account,
+    tool,
+    session: null,
+    branch: null,
+    cwd: null,
+  };
+  const title = oneLine(`fleet: ${account} has used ${Math.floor(usedPercent)}% of its ${name} limit`);
+  return { ...alertOf(need, "need", settings), kind: "limit", title, body: text };
 }
 
 export function testAlert(settings: NotifyFile): Alert {

@@ -16,10 +16,9 @@ export function otherHooksRun(
   lateMs = 0,
 ): boolean {
   const children = hookParent ? processes.readAll(processes.childrenOf(hookParent)).values() : [];
-  return [...children].some(
-    (child) =>
-      child.startedAt >= firedAt - lateMs - STARTS_BEFORE_MS - processes.startPrecision &&
-      child.startedAt <= firedAt + STARTS_AFTER_MS &&
-      !isFleets(child),
-  );
+  const from = firedAt - lateMs - STARTS_BEFORE_MS - processes.startPrecision;
+  const ofEvent = [...children].filter(({ startedAt }) => startedAt >= from && startedAt <= firedAt + STARTS_AFTER_MS);
+  // A child that has yet to run its program has its parent's arguments or none, and may become fleet's own next hook.
+  const undecided = ["", ofEvent.length > 0 && processes.read(hookParent ?? 0)?.argv.join(" ")];
+  return ofEvent.some((child) => !isFleets(child) && !undecided.includes(child.argv.join(" ")));
 }

@@ -7,6 +7,7 @@ import {
   endCommands,
   FRESH_MS,
   isWanted,
+  limitAlert,
   type Need,
   notifySettings,
   testAlert,
@@ -22,9 +23,11 @@ import { paneAddress } from "@fleet/terminals/internal";
 import type { Handlers } from "../sockets/control.js";
 import type { EventPipeline } from "../store/event-pipeline.js";
 import type { Faults } from "../store/faults.js";
+import { accountOf } from "../store/view.js";
 import { createChannels } from "./channels.js";
 import { Dashboards } from "./dashboards.js";
 import { findNeed, GRACE_MS } from "./find-need.js";
+import { NearLimits } from "./limits.js";
 import { pushChannels } from "./push/channels.js";
 import { pushedNeed } from "./push/pushed-need.js";
 import { Unpushed } from "./push/unpushed.js";
@@ -112,6 +115,17 @@ export function startAlerts({ paths, pipeline, faults, config, pushConfig }: Par
     if (isWanted(need, settings))
       broadcast(alertOf(pushedNeed(need, pushConfig().detail), "need", settings), pushersOn());
   }
+
+  const nearLimits = new NearLimits(store.records.values());
+  pipeline.onChange(({ before, after }) => {
+    if (after.limits === before?.limits || Date.now() - (after.limits?.at ?? 0) > FRESH_MS) return;
+    for (const window of nearLimits.newlyNear(after, Date.now())) {
+      const settings = notifySettings(paths);
+      const alert = limitAlert(accountOf(after), after.tool, window, settings);
+      if (settings.enabled && settings.events.notification)
+        broadcast(alert, [...channels, ...(pipeline.isAway ? pushersOn() : [])]);
+    }
+  });
 
   // Evidence from before this observer started raises no alert. An uncollected hook or report from then still does.
   const isOldEvidence = ({ via, timestamp }: JournalEntry): boolean =>

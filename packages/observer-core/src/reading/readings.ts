@@ -7,6 +7,7 @@ import { isListed, type SessionStore } from "../store/session-store.js";
 import type { Sources } from "../store/sources.js";
 import { turnsOf } from "../store/view.js";
 import { changesIn } from "./changes.js";
+import { keptRecords } from "./kept-sessions.js";
 import { transcriptOf } from "./transcript-of.js";
 
 /** The start of an id that is shorter than this would select too many sessions to fold. */
@@ -27,7 +28,7 @@ export class Readings {
     this.#store = store;
   }
 
-  /** A session that `/clear` has replaced counts only if no listed one fits. One that has expired is found by its id. */
+  /** A session that `/clear` has replaced counts only if no listed one fits. Any other is found by its id. */
   async find({ selector, cwd }: Call<"find">): Promise<Session> {
     const store = this.#store;
     const among = (records: SessionRecord[]): Session | undefined =>
@@ -73,7 +74,10 @@ export class Readings {
 
   async #lookUp(id: string): Promise<SessionRecord[]> {
     const sessionId = id.slice(id.indexOf(":") + 1);
-    const found = sessionId.length < SHORTEST_PAST_ID ? [] : await foldPastSessions(this.#sources.paths, sessionId);
+    if (sessionId.length < SHORTEST_PAST_ID) return [];
+    const journalled = await foldPastSessions(this.#sources.paths, sessionId);
+    const tool = id.slice(0, Math.max(0, id.indexOf(":")));
+    const found = journalled.length > 0 ? journalled : await keptRecords(this.#sources, this.#store, tool, sessionId);
     // It has left the list, so it is over even if its own events don't say so.
     this.#past = found
       .filter(({ mirror }) => !mirror)

@@ -7,6 +7,7 @@ import { startAlerts } from "../alerts/alerter.js";
 import { Effects } from "../effects/index.js";
 import { openEvidence } from "../evidence/index.js";
 import { Hosts } from "../hosts/index.js";
+import { LiveUsage } from "../reading/live-usage.js";
 import { Readings } from "../reading/readings.js";
 import { RowFacts } from "../reading/row-facts.js";
 import { serveControl } from "../sockets/control.js";
@@ -73,6 +74,7 @@ export async function startObserver({
   const sources = { paths, adapters, place };
   const readings = new Readings(sources, pipeline.store);
   const rowFacts = new RowFacts(sources, pipeline, faults);
+  const liveUsage = new LiveUsage(sources, pipeline, faults);
   const hosts = new Hosts(paths, pipeline, faults);
   const parts = { adapters, place, pipeline, processes, faults, config, refresh };
   const acting = openControl(parts, {
@@ -133,7 +135,7 @@ export async function startObserver({
   function stop(): void {
     if (!isRunning) return;
     clearTimeout(timer);
-    for (const part of [inbox, evidence, rowFacts, hosts, acting, control, reports]) part.close();
+    for (const part of [inbox, evidence, rowFacts, liveUsage, hosts, acting, control, reports]) part.close();
     if (lock.isHeld()) {
       lock.removePidFile();
       unlessUnavailable(() => rmSync(paths.pluginKey));

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { AlwaysRule, AnswerForm, Mode, Session, SessionDetail, SessionRequest, Turn } from "@fleet/protocol";
 import { type PendingRequest, type SessionRecord, titleOf, toToolCall } from "@fleet/state";
 import { locate } from "@fleet/terminals";
@@ -41,6 +42,13 @@ function activityOf(session: SessionRecord): string | null {
   return session.state === "active" ? (session.running.at(-1)?.summary ?? null) : null;
 }
 
+/** An agent keeps one login in each of its folders, and a profile may bring a key of its own. */
+export function accountOf({ tool, profile, env }: SessionRecord): string {
+  const folder = Object.entries(env).find(([name]) => /_(DIR|HOME)$/.test(name))?.[1];
+  const name = profile ?? basename(folder ?? "").replace(/^\./, "");
+  return name && name !== tool ? `${tool} (${name})` : tool;
+}
+
 export function toSession(session: SessionRecord, name: string, offerOf: OfferOf = () => NO_OFFER): Session {
   return {
     id: session.id,
@@ -74,6 +82,8 @@ export function toSession(session: SessionRecord, name: string, offerOf: OfferOf
     parent: session.parent ?? undefined,
     ended: session.end ? true : undefined,
     unreported: !session.hooked && !session.end && session.process ? true : undefined,
+    usage: session.usage ?? undefined,
+    limits: session.limits ? { ...session.limits, account: accountOf(session) } : undefined,
     muted: session.muted,
   };
 }

@@ -39,6 +39,7 @@ export class ConversationView {
   #cursor: string | undefined;
   #search: { words: string; at?: Anchor } | undefined;
   #readOnAt = 0;
+  #wordsToOpenAt: string | undefined;
   /** Where following new text has stopped by itself, at the start of a long answer. */
   #pausedAt: number | undefined;
 
@@ -52,6 +53,11 @@ export class ConversationView {
 
   get isSearching(): boolean {
     return this.#search !== undefined;
+  }
+
+  /** Goes to the last place that has these words, once the conversation has been read. */
+  openAt(words: string): void {
+    this.#wordsToOpenAt = words;
   }
 
   endSearch(): void {
@@ -84,6 +90,9 @@ export class ConversationView {
       height,
       this.#search ? [dim(` /${this.#search.words}`)] : [],
     );
+    const words = this.#wordsToOpenAt;
+    this.#wordsToOpenAt = undefined;
+    if (words) setImmediate(() => this.#app.attempt(() => this.#openAt(words)));
     const { top } = this.#scroller.shown;
     if (top < height && (feed.items.length < MOST_UNASKED_ITEMS || this.#app.pressedAt > this.#readOnAt)) {
       this.#readOnAt = performance.now();
@@ -204,6 +213,11 @@ export class ConversationView {
   #copy(text: string): void {
     copyToClipboard(text);
     this.#app.say(`Asked your terminal to copy the answer, ${plural(text.length, "character")}.`, "good");
+  }
+
+  #openAt(words: string): Promise<void> | undefined {
+    this.#scroller.scrollTo(this.#layout.lines.length);
+    return this.#startSearch(words);
   }
 
   #startSearch(words: string): Promise<void> | undefined {

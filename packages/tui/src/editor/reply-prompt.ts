@@ -43,11 +43,11 @@ export function replyPrompt(question: ReplyQuestion): Prompt {
 
   return {
     lines(width) {
-      const { when, words, canSteer } = plan();
+      const { when, words, canSteer, canSendNow } = plan();
       const lead = cut([bold(` ${label} `)], Math.floor(width / 2));
       const rows = editor.lines(width - lineWidth(lead) - 1, MOST_ROWS);
-      const sending: Hint[] = when ? [["Enter", when === "queue" ? "queue" : "send"]] : [];
-      const steering: Hint[] = canSteer ? [["Ctrl-S", "steer this turn"]] : [];
+      const sending: Hint[] = when ? [["Enter", when === "now" ? "send" : "queue"]] : [];
+      const steering: Hint[] = canSteer ? [["Ctrl-S", "steer this turn"]] : canSendNow ? [["Ctrl-S", "send now"]] : [];
       return [
         ...rows.map((row, at) => [...(at === 0 ? lead : [gap(lineWidth(lead))]), ...row]),
         ...paragraph(words, width - 1, 1, when ? { dim: true } : { colour: "yellow" }).slice(0, 4),
@@ -58,6 +58,7 @@ export function replyPrompt(question: ReplyQuestion): Prompt {
       const { text } = editor;
       if (key === "escape") return keep;
       if (key === "ctrl-g") return () => onEditExternally(text);
+      if (key === "ctrl-s" && plan().canSendNow) return () => onSubmit(text, "now");
       if (key === "ctrl-s") return plan().canSteer ? () => onSubmit(text, "steer") : undefined;
       // Where fleet knows of no way, the observer looks once more, and has the last word.
       if (key === "enter" && !isLineFeed) return () => onSubmit(text, plan().when ?? "now");

@@ -1,4 +1,4 @@
-import { nextRequest, requestHeading, taskOf } from "@fleet/presentation";
+import { nextRequest, requestHeading, taskOf, usageWords } from "@fleet/presentation";
 import type { Session } from "@fleet/protocol";
 import type { OpenRequest } from "@fleet/protocol/internal";
 import type { ConversationView } from "../conversation/view.js";
@@ -67,7 +67,7 @@ export function fullPage(app: App): Page {
     const session = selection.current();
     const isJustOpened = conversation?.sessionId !== session?.id;
     if (!session) return [];
-    if (!conversation || isJustOpened) conversation = conversationOf(app, session.id);
+    if (!conversation || isJustOpened) conversation = conversationOf(app, session);
     if (!showsRequest(session)) {
       const lines = conversation.lines(session, area);
       markIfRead(session, conversation, isJustOpened);
@@ -95,7 +95,7 @@ export function fullPage(app: App): Page {
             gap(2),
           ]
         : [];
-      const agent = kind || width < 60 ? tool : [tool, model].filter(Boolean).join(" · ");
+      const agent = kind || width < 60 ? tool : [tool, model, ...usageWords(session)].filter(Boolean).join(" · ");
       const task = taskOf(session);
       const named = [
         ...(width < 60 ? [] : lead),

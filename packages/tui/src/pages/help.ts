@@ -23,6 +23,7 @@ const KEYS: Entry[] = [
   ["d", "Quit the agent, after a question"],
   ["/ f", "Filter by text; by state"],
   ["Tab", "Sort by time or by name"],
+  ["H U", "Search past sessions; tokens, cost and limits"],
   ["s", "Set up the agents' hooks"],
   ["? Esc q", "Help, back, quit"],
 ];

@@ -14,10 +14,12 @@ import { warningLine, warningsOf } from "../views/warning.js";
 import { answerKeys, awayKey } from "./answer-keys.js";
 import { fullPage } from "./full.js";
 import { goKey } from "./go-key.js";
+import { historyPage } from "./history.js";
 import { replyKey } from "./reply-key.js";
 import { changesKey, nextKeys, sessionKeys } from "./session-keys.js";
 import { setupPage } from "./setup.js";
 import { turnKeys } from "./turn-keys.js";
+import { usagePage } from "./usage.js";
 
 /** Another program may wipe the hooks at any time. */
 const SURVEY_MS = 10_000;
@@ -122,8 +124,17 @@ export function homePage(app: App): Page {
     const needsSetup = survey()?.agents.some(({ found, connected }) => found && !connected) || isFirstRun();
     const openSetup = (): void => setup && app.open(setupPage(app, setup, () => (surveyed = undefined)));
     const setupKey = when(setup, { keys: ["s"], hint: needsSetup ? ["s", "set up"] : undefined, run: openSetup });
+    const pastKeys = when(
+      options.history,
+      { keys: ["H"], hint: ["H", "history"], isMinor: true, run: () => app.open(historyPage(app)) },
+      { keys: ["U"], hint: ["U", "usage"], isMinor: true, run: () => app.open(usagePage(app)) },
+    );
     if (isFirstRun())
-      return [...setupKey, ...when(demo, { keys: ["d"], hint: ["d", "demo"], run: () => demo && app.handOver(demo) })];
+      return [
+        ...setupKey,
+        ...pastKeys,
+        ...when(demo, { keys: ["d"], hint: ["d", "demo"], run: () => demo && app.handOver(demo) }),
+      ];
     const session = selection.current();
     const openFull = (): void => app.open(fullPage(app));
     return [
@@ -139,6 +150,7 @@ export function homePage(app: App): Page {
       ...sessionKeys(app, session),
       ...when(selection.all().length > 0 || selection.isFiltered, ...listKeys(app)),
       ...setupKey,
+      ...pastKeys,
     ];
   }
 

@@ -1,4 +1,4 @@
-import { duration } from "@fleet/presentation";
+import { duration, timeAhead } from "@fleet/presentation";
 import type { QueuedPrompt, Session } from "@fleet/protocol";
 import { ACT_DEADLINE_MS } from "@fleet/protocol/internal";
 import { MOVE_KEYS, stepOf } from "../keys.js";
@@ -56,11 +56,16 @@ export function queuePage(app: App, session: Session): Page {
         app.attempt(load);
       }
       if (!prompts) return [];
-      const held = prompts[0]?.held;
+      const { held, notBefore: reset } = prompts[0] ?? {};
       if (prompts.length === 0) return [[], [dim(" No prompt waits. A reply to a session at work waits here.")]];
       const head = held
         ? paragraph(`${held} The queue waits for your word.`, width - 1, 1, { colour: "yellow" })
-        : paragraph("Each goes when the turn before it is over.", width - 1, 1, { dim: true });
+        : paragraph(
+            `${reset ? `The first goes at ${timeAhead(reset, now)}, when the limit resets. ` : ""}Each goes when the turn before it is over.`,
+            width - 1,
+            1,
+            { dim: true },
+          );
       const blocks = prompts.map((prompt) => promptLines(prompt, prompt === chosen(), width, now));
       const index = prompts.findIndex(({ id }) => id === chosen()?.id);
       const top = blocks.slice(0, index).flat().length;

@@ -1,4 +1,15 @@
-import { clockTime, colourOf, duration, plural, requestHeading, savedIn, taskOf } from "@fleet/presentation";
+import {
+  accountLimits,
+  clockTime,
+  colourOf,
+  duration,
+  limitWords,
+  plural,
+  requestHeading,
+  savedIn,
+  taskOf,
+  usageWords,
+} from "@fleet/presentation";
 import type { Evidence, Session, SessionDetail, ToolCall, Turn } from "@fleet/protocol";
 import type { OpenRequest } from "@fleet/protocol/internal";
 import { revealHidden } from "@fleet/protocol/internal";
@@ -117,6 +128,8 @@ export function sessionReport(session: SessionDetail, now: number, width: number
     headline(session, now),
     [dim(whereabouts(session))],
     [dim(`${setting(session)}   ${session.id}`)],
+    ...(session.usage ? [[dim(usageWords(session).join(", "))]] : []),
+    ...accountLimits([session], now).map((limits) => [dim(limitWords(limits, now))]),
     ...session.requests.flatMap((request) => [
       [],
       rule(width, [

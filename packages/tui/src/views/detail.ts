@@ -1,4 +1,14 @@
-import { ageOf, colourOf, duration, gistOf, nextRequest, plural, requestHeading, taskOf } from "@fleet/presentation";
+import {
+  ageOf,
+  colourOf,
+  duration,
+  gistOf,
+  nextRequest,
+  plural,
+  requestHeading,
+  taskOf,
+  usageWords,
+} from "@fleet/presentation";
 import { oneLine, type Session, type SessionDetail } from "@fleet/protocol";
 import { type OpenRequest, TITLE_LENGTH } from "@fleet/protocol/internal";
 import type { ShownRequest } from "../on-screen.js";
@@ -71,6 +81,7 @@ export function sideDetail(props: DetailProps): DetailView {
     ...(task && task !== oneLine(session.prompt ?? "", TITLE_LENGTH) ? [cut([span(task)], width)] : []),
     [dim(whereabouts(session))],
     [dim(setting(detail ?? session))],
+    ...(session.usage ? [[dim(usageWords(session).join(", "))]] : []),
   ];
   const isNeed = session.state === "waiting" || session.state === "failed";
   const need = isNeed ? needView(props, Math.min(height - 5, Math.max(4, height - 10))) : undefined;
@@ -129,7 +140,11 @@ export function bottomDetail(props: DetailProps): DetailView {
 
   const title = spread(
     [bold(session.name), gap(3), dim(`${session.tool}   ${whereabouts({ ...session, pid: null })}`)],
-    [...(session.changes?.files ? [...countSpans(session.changes), gap(2)] : []), stateLabel(session, now)],
+    [
+      ...(width < 70 ? [] : usageWords(session).map((words) => dim(` ${words} `))),
+      ...(session.changes?.files ? [...countSpans(session.changes), gap(2)] : []),
+      stateLabel(session, now),
+    ],
     width,
   );
   const need = isNeed ? needView(props, height - 2) : undefined;

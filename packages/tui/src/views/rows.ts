@@ -2,6 +2,7 @@ import {
   ageOf,
   colourOf,
   duration,
+  fullContextWords,
   GROUP_HEADINGS,
   labelOf,
   nameWithTicket,
@@ -75,8 +76,13 @@ const wordsOf = (session: Session, now: number): Line => [
     : []),
   ...headline(session, now),
 ];
-const countsOf = (session: Session): Line =>
-  session.changes?.files && groupOf(session) === "done" ? [gap(1), ...countSpans(session.changes)] : [];
+function countsOf(session: Session): Line {
+  const context = fullContextWords(session);
+  return [
+    ...(context ? [gap(1), span(context, { colour: "yellow" })] : []),
+    ...(session.changes?.files && groupOf(session) === "done" ? [gap(1), ...countSpans(session.changes)] : []),
+  ];
+}
 
 /** In the groups that want the user, the task gives way to the agent's words. In the others those change too often. */
 function taskWidthOf(group: Group, members: readonly Session[], room: number, now: number): number {

@@ -1,9 +1,12 @@
-import { groupOf } from "@fleet/protocol";
+import { accountLimits, limitWords } from "@fleet/presentation";
+import { groupOf, printable } from "@fleet/protocol";
 import { type ReactNode, useEffect } from "react";
 import { ChangesView } from "./ChangesView.js";
-import { feed } from "./feed.js";
+import { clock, feed } from "./feed.js";
 import { Header } from "./Header.js";
-import { route } from "./route.js";
+import { HistoryView } from "./HistoryView.js";
+import { PastView } from "./PastView.js";
+import { historyLink, route } from "./route.js";
 import { SessionList } from "./SessionList.js";
 import { SessionView } from "./SessionView.js";
 import { deviceToken } from "./token.js";
@@ -21,10 +24,26 @@ function Locked(): ReactNode {
 
 function Screen(): ReactNode {
   const { link, sessions } = feed.use();
-  const { session: id, showsChanges } = route.use();
+  const { session: id, showsChanges, search } = route.use();
+  const now = clock.use();
   if (link === "locked") return <Locked />;
   if (!sessions) return null;
-  if (id === null) return <SessionList sessions={[...sessions.values()]} />;
+  if (search !== null)
+    return id === null ? <HistoryView search={search} /> : <PastView key={id} id={id} words={search} />;
+  if (id === null)
+    return (
+      <>
+        <SessionList sessions={[...sessions.values()]} />
+        {accountLimits([...sessions.values()], now).map((limits) => (
+          <p key={limits.account} className="limits">
+            {printable(limitWords(limits, now))}
+          </p>
+        ))}
+        <a className="status onward" href={historyLink("")}>
+          History
+        </a>
+      </>
+    );
   const session = sessions.get(id);
   if (!session) return <p className="empty">That session has gone.</p>;
   return showsChanges ? <ChangesView key={id} session={session} /> : <SessionView key={id} session={session} />;

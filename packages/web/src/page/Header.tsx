@@ -52,13 +52,13 @@ function Notice(): ReactNode {
 
 export function Header({ needs }: { needs: number }): ReactNode {
   const { sessions } = feed.use();
-  const { session, showsChanges } = route.use();
+  const { session, showsChanges, search } = route.use();
   const name = sessions?.get(session ?? "")?.name;
   return (
     <header className="top">
       <div className="bar">
-        {session !== null && sessions ? (
-          <a href={showsChanges ? linkTo(session) : LIST_LINK} className="back">
+        {(session !== null || search !== null) && sessions ? (
+          <a href={showsChanges && session ? linkTo(session) : LIST_LINK} className="back">
             {showsChanges ? "Conversation" : "Sessions"} {needs > 0 && <span className="badge">{needs}</span>}
           </a>
         ) : (

@@ -1,4 +1,4 @@
-import { plural } from "@fleet/presentation";
+import { plural, usageWords } from "@fleet/presentation";
 import { printable, type Session } from "@fleet/protocol";
 import type { ReactNode } from "react";
 import { Actions } from "./Actions.js";
@@ -22,6 +22,7 @@ export function SessionView({ session }: { session: Session }): ReactNode {
     model,
     profile && `profile ${profile}`,
     detail?.permissionMode && `mode ${detail.permissionMode}`,
+    ...usageWords(session),
   ];
   const below = [
     state,

@@ -2,6 +2,7 @@ import {
   ageOf,
   colourOf,
   duration,
+  fullContextWords,
   glyphText,
   headlinePhrases,
   labelOf,
@@ -48,7 +49,9 @@ export function Summary({ session, hasHeadline = true }: { session: Session; has
         <strong>{printable((name.length > NAME_LENGTH && nameWithTicket(name, NAME_LENGTH)) || name)}</strong>{" "}
         <small>
           {printable(
-            [tool, !name.startsWith(`${host}/`) && host, branch, queueWords(session)].filter(Boolean).join(" · "),
+            [tool, !name.startsWith(`${host}/`) && host, branch, queueWords(session), fullContextWords(session)]
+              .filter(Boolean)
+              .join(" · "),
           )}
         </small>
       </span>

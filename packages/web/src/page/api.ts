@@ -3,9 +3,11 @@ import type {
   Changes,
   Conversation,
   ConversationQuery,
+  PastSession,
   PromptReceipt,
   PromptTiming,
   QueuedPrompt,
+  Session,
   SessionDetail,
 } from "@fleet/protocol";
 import { deviceToken } from "./token.js";
@@ -51,6 +53,9 @@ export const api = {
     (
       await call("GET", `${sessionPath(session)}/changes?${new URLSearchParams(paths.map((path) => ["path", path]))}`)
     ).json(),
+  history: async (text: string, signal: AbortSignal): Promise<PastSession[]> =>
+    (await call("GET", `history?${new URLSearchParams({ text })}`, undefined, signal)).json(),
+  pastSession: async (id: string): Promise<Session> => (await call("GET", `history/${encodeURIComponent(id)}`)).json(),
   answer: (session: string, request: string, answer: Answer) =>
     call("POST", `${sessionPath(session)}/requests/${encodeURIComponent(request)}`, answer),
   prompt: async (session: string, text: string, when: PromptTiming, isCommand: boolean): Promise<PromptReceipt> =>

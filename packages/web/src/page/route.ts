@@ -4,11 +4,17 @@ import { createStore } from "./store.js";
 interface Route {
   session: string | null;
   showsChanges: boolean;
+  /** In the history: what is searched for, or in a past session the words to open it at. */
+  search: string | null;
 }
 
 function routeInAddress(): Route {
   const parameters = new URLSearchParams(location.hash.slice(1));
-  return { session: parameters.get("session"), showsChanges: parameters.get("view") === "changes" };
+  return {
+    session: parameters.get("session"),
+    showsChanges: parameters.get("view") === "changes",
+    search: parameters.get("history"),
+  };
 }
 
 export const route = createStore(routeInAddress());
@@ -24,3 +30,5 @@ addEventListener("hashchange", () => {
 export const linkTo = (session: string, view?: "changes"): string =>
   `#${new URLSearchParams({ session, ...(view && { view }) })}`;
 export const LIST_LINK = "#/";
+export const historyLink = (search: string, session?: string): string =>
+  `#${new URLSearchParams({ history: search, ...(session && { session }) })}`;

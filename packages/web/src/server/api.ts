@@ -1,5 +1,13 @@
 import { countSkipped } from "@fleet/journal";
-import { Answer, ConversationQuery, FleetError, PatchChoice, PromptTiming, type WebFile } from "@fleet/protocol";
+import {
+  Answer,
+  ConversationQuery,
+  FleetError,
+  type PastSession,
+  PatchChoice,
+  PromptTiming,
+  type WebFile,
+} from "@fleet/protocol";
 import { ACT_DEADLINE_MS, HostName, messageOf } from "@fleet/protocol/internal";
 import type { FleetPaths } from "@fleet/system";
 import { type Context, Hono } from "hono";
@@ -12,6 +20,12 @@ import { streamSessions } from "./stream.js";
 
 export type Settings = WebFile & { token: string; ingestSecret: string };
 
+/** What the program that runs the server gives it. */
+export interface WebHost {
+  pageFolder: string;
+  searchHistory(text: string, limit: number, signal: AbortSignal): Promise<PastSession[]>;
+}
+
 const READ_DEADLINE_MS = 60_000;
 const whole = z
   .string()
@@ -23,6 +37,14 @@ const ConversationParameters = ConversationQuery.extend({
   turns: count,
   limit: count,
   onlyAnswers: z.stringbool().optional(),
+});
+const Search = z.object({
+  text: z
+    .string()
+    .max(500)
+    .regex(/^[^\0]*$/)
+    .default(""),
+  limit: whole.pipe(z.number().min(1).max(500)).default(50),
 });
 const Prompt = z.object({
   text: z.string().min(1),
@@ -54,7 +76,7 @@ export function errorResponse(error: unknown, c: Context): Response {
   return c.json({ error: messageOf(error), hint }, status);
 }
 
-export function createApi(paths: FleetPaths, hub: Hub, { token, ingestSecret }: Settings): Hono {
+export function createApi(paths: FleetPaths, hub: Hub, { token, ingestSecret }: Settings, host: WebHost): Hono {
   const api = new Hono();
   const done = (c: Context) => (): Response => c.json({});
 
@@ -88,6 +110,11 @@ export function createApi(paths: FleetPaths, hub: Hub, { token, ingestSecret }: 
     const patches = parsed(PatchChoice.optional(), c.req.query("patches") ?? c.req.queries("path"));
     return c.json(await hub.observer.call("changes", { ...c.req.param(), patches }, READ_DEADLINE_MS));
   });
+  api.get("/history", async (c) => {
+    const { text, limit } = parsed(Search, c.req.query());
+    return c.json(await host.searchHistory(text, limit, c.req.raw.signal));
+  });
+  api.get("/history/:selector", async (c) => c.json(await hub.observer.call("find", c.req.param(), READ_DEADLINE_MS)));
   api.get("/stream", (c) => streamSSE(c, (stream) => streamSessions(hub, stream)));
   api.get("/agent/events", async (c) => {
     const { since, wait } = parsed(Poll, c.req.query());

@@ -8,7 +8,7 @@ import { errorCode, type FleetPaths, listFolder } from "@fleet/system";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
-import { createApi, errorResponse, type Settings } from "./api.js";
+import { createApi, errorResponse, type Settings, type WebHost } from "./api.js";
 import { ownSiteOnly } from "./guards.js";
 import { Hub } from "./hub.js";
 
@@ -36,14 +36,15 @@ const POLICY = {
   frameAncestors: NONE,
 };
 
-function createApp(paths: FleetPaths, hub: Hub, settings: Settings, pageFolder: string): Hono {
+function createApp(paths: FleetPaths, hub: Hub, settings: Settings, host: WebHost): Hono {
+  const { pageFolder } = host;
   const app = new Hono();
   app.use(secureHeaders({ contentSecurityPolicy: POLICY, xFrameOptions: "DENY", strictTransportSecurity: false }));
   app.use((c, next) => {
     c.header("Cache-Control", "no-store");
     return next();
   }, ownSiteOnly(settings));
-  app.route("/api", createApi(paths, hub, settings));
+  app.route("/api", createApi(paths, hub, settings, host));
   // The page holds no data, so it needs no token. Its files are read once: no request's path reaches the disk.
   for (const name of listFolder(pageFolder)) {
     const text = readFileSync(join(pageFolder, name), "utf8");
@@ -55,9 +56,9 @@ function createApp(paths: FleetPaths, hub: Hub, settings: Settings, pageFolder: 
 }
 
 /** Serves the API and the page for the observer of this home, which must be answering. */
-export async function startWebServer(paths: FleetPaths, settings: Settings, pageFolder: string): Promise<WebServer> {
+export async function startWebServer(paths: FleetPaths, settings: Settings, program: WebHost): Promise<WebServer> {
   const ending = new AbortController();
-  const app = createApp(paths, await Hub.open(paths, ending.signal), settings, pageFolder);
+  const app = createApp(paths, await Hub.open(paths, ending.signal), settings, program);
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   const { host, port } = settings;
   try {

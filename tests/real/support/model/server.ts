@@ -35,6 +35,7 @@ export type Model = Awaited<ReturnType<typeof startModel>>;
 export async function startModel() {
   const scripts: Script[] = [];
   const requests: ModelRequest[] = [];
+  const headers: Record<string, string> = {};
 
   function script(prompt: string, steps: Step[]) {
     scripts.unshift({ prompt, steps: steps.map((step) => (step.kind === "fail" ? { ...step } : step)), replies: [] });
@@ -61,6 +62,7 @@ export async function startModel() {
       body,
     };
     requests.push(seen);
+    response.setHeaders(new Map(Object.entries(headers)));
     if (path.endsWith("/v1/models") && request.headers["user-agent"]?.includes("grok")) return listModels(response);
     const api = APIS.find((candidate) => path.endsWith(candidate.path));
     if (!api || !body) return void response.writeHead(404).end();
@@ -75,6 +77,8 @@ export async function startModel() {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
+    /** Sent with every answer from now on, as an account's rate limits are. */
+    headers,
     /** A script plays once. Sessions that run at the same time need different prompts. */
     script,
     close() {

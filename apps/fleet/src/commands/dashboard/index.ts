@@ -26,6 +26,7 @@ export async function openDashboard(): Promise<void> {
     drafts,
     advances,
     setup: setupActions,
+    history: async (...args) => (await import("../../shared/history.js")).readHistory(...args),
     demo: async () => (await import("../demo/run.js")).runDemo(),
     jump: async (...args) => (await import("../jump/run.js")).jumpFromDashboard(...args),
   });

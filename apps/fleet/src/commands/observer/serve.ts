@@ -6,6 +6,7 @@ import { unlessUnavailable } from "@fleet/system";
 import { stopWebServer, syncWebServer } from "@fleet/web";
 import manifest from "../../../package.json" with { type: "json" };
 import { paths, runtime, sources } from "../../shared/context.js";
+import { searchHistory } from "./search-history.js";
 
 /** Runs the observer in this process until a signal stops it. */
 export async function serveObserver(onReady?: () => void): Promise<void> {
@@ -13,7 +14,7 @@ export async function serveObserver(onReady?: () => void): Promise<void> {
   const observer = await startObserver({
     ...sources,
     version: manifest.version,
-    syncServices: () => syncWebServer(paths, page),
+    syncServices: () => syncWebServer(paths, { pageFolder: page, searchHistory }),
   });
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, observer.stop);
   // After an upgrade of fleet or Node, the installed hook script and clients follow. No agent's settings change.

@@ -19,13 +19,18 @@ export const send: Command = (parser) =>
           conflicts: "queue",
           describe: "If it is at work, send it into the running turn",
         })
+        .option("at-reset", {
+          type: "boolean",
+          conflicts: ["queue", "steer"],
+          describe: "If it has failed on a rate limit, send it when that resets",
+        })
         .option("wait", { type: "boolean", describe: "Wait for the turn to end, and print its answer" })
         .option("yes", { type: "boolean", alias: "y", describe: "Run a slash command without asking" }),
     async (argv) => {
       const words = allWords(argv.text === undefined ? [] : [argv.text], argv);
       if (words.length === 0) throw wrongUsage("Give the prompt after the session, or - to read it from stdin.");
       await (await import("./run.js")).sendReply(argv.session, argv.text === "-" ? process.stdin : words.join(" "), {
-        when: argv.queue ? "queue" : argv.steer ? "steer" : "now",
+        when: argv.atReset ? "reset" : argv.queue ? "queue" : argv.steer ? "steer" : "now",
         waits: argv.wait,
         isConfirmed: argv.yes,
       });

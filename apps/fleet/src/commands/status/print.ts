@@ -1,4 +1,4 @@
-import { nameWithTicket } from "@fleet/presentation";
+import { accountLimits, nameWithTicket } from "@fleet/presentation";
 import { type Group, groupOf, oneLine, type Session } from "@fleet/protocol";
 import { printJson } from "../../shared/output.js";
 
@@ -47,7 +47,7 @@ function asTmux({ needs, done, working, idle, found, next }: Summary): string {
 }
 
 export function printStatus(sessions: readonly Session[], format: StatusFormat): void {
-  const summary = summarize(sessions);
-  if (format === "json") printJson(summary, 0);
+  const [summary, limits] = [summarize(sessions), accountLimits(sessions, Date.now())];
+  if (format === "json") printJson({ ...summary, ...(limits.length > 0 && { limits }) }, 0);
   else process.stdout.write(`${format === "tmux" ? asTmux(summary) : asText(summary)}\n`);
 }

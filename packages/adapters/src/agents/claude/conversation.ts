@@ -21,7 +21,7 @@ const Linked = Row.extend({ uuid: z.string() }).transform((row) => ({ ...row, id
 /** A command that runs a skill starts with its message. Claude's own commands, such as /compact, start with a name. */
 const SKILL = /^<command-message>.*?<command-name>(.*?)<\/command-name>(?:\s*<command-args>(.*)<\/command-args>)?/s;
 
-function spokenIn(row: Row): TranscriptPart[] {
+export function spokenIn(row: Row): TranscriptPart[] {
   const [, skill, words = ""] = (row.type === "user" && SKILL.exec(row.message?.content[0]?.text ?? "")) || [];
   // What the user types during a turn is attached to the next request.
   const typed = skill ? `${skill} ${words}`.trim() : userWords(row.attachment?.prompt ?? null);

@@ -1,6 +1,7 @@
 import type { Adapter } from "../../adapter.js";
 import { conversation } from "./conversation.js";
 import { applyEdit } from "./edits.js";
+import { history } from "./history.js";
 import { hook } from "./hook-answers.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
@@ -35,6 +36,7 @@ const adapter: Adapter = {
   plugin,
   launch,
   conversation,
+  history,
   evidence: { status, transcript, startDialog },
 };
 

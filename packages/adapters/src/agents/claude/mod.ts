@@ -157,6 +157,11 @@ export function register(on) {
     await flush($);
     return next(e);
   });
+  on("session.measure", ($, e, next) => {
+    const { context, cost, rateLimits } = e;
+    if (context?.tokens > 0 || rateLimits?.length > 0) note($, "Measure", { measure: { context, cost, rateLimits } });
+    return next(e);
+  });
   on("tool.call", ($, e, next) => reportCall($, e, next));
   on("classic.PostToolUseFailure", ($, e, next) => {
     if (running.has(e.tool_use_id)) failedCalls.add(e.tool_use_id);

@@ -2,6 +2,7 @@ import type { EventInput } from "@fleet/protocol";
 import * as z from "zod";
 import type { HookInput } from "../../adapter.js";
 import { failureReason, formFields, joinLines, lenient, text } from "../../helpers/index.js";
+import { Measure, measured } from "./measure.js";
 import { requestKind } from "./tools.js";
 
 const Payload = z.object({
@@ -29,6 +30,7 @@ const Payload = z.object({
   requested_schema: z.unknown().optional(),
   error: text,
   last_assistant_message: text,
+  measure: lenient(Measure),
   background_tasks: lenient(z.array(z.object({ id: z.string(), type: text, description: text }))),
   /** The mod's batch of calls, each of which has its own time. */
   events: lenient(z.array(z.looseObject({}))),
@@ -98,6 +100,8 @@ function eventOf(name: string | undefined, payload: Payload): EventInput | undef
       return { event: name, ...call };
     case "PostToolUseFailure":
       return { event: "PostToolUse", ...call, failed: true };
+    case "Measure":
+      return payload.measure ? measured(payload.measure, payload.at ?? 0) : undefined;
     case "PostToolBatch":
       return { event: "ToolsSettled" };
     case "PermissionRequest":

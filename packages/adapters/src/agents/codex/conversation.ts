@@ -71,7 +71,7 @@ function resultOf({ call_id: id, output }: Row["payload"]): ResultPart {
   return { type: "result", id: id ?? "", failed, output: rest };
 }
 
-function partsOf({ type, payload, timestamp: at }: Row): TranscriptPart[] {
+export function partsOf({ type, payload, timestamp: at }: Row): TranscriptPart[] {
   // Its first line only tells the model that a summary follows.
   if (type === "compacted") return [{ type: "compaction", text: payload.message?.replace(/^.*\n/, "") ?? "", at }];
   switch (payload.type) {

@@ -2,6 +2,7 @@ import type { Adapter } from "../../adapter.js";
 import { applyPatchSection } from "../../helpers/index.js";
 import { conversation } from "./conversation.js";
 import { daemon } from "./daemon.js";
+import { history } from "./history.js";
 import { hook } from "./hook-answers.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
@@ -32,6 +33,7 @@ const adapter: Adapter = {
   daemon,
   launch,
   conversation,
+  history,
   evidence: { status, transcript, pane, startDialog, spawnsCommands: true },
 };
 

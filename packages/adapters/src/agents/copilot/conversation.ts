@@ -18,7 +18,7 @@ function resultOf({ toolCallId, success, shellExecution, fileEdits, result, erro
   };
 }
 
-function partsOf({ type, data, timestamp: at }: Row): TranscriptPart[] {
+export function partsOf({ type, data, timestamp: at }: Row): TranscriptPart[] {
   switch (type) {
     case "user.message":
       return [{ type: "prompt", text: userWords(data.content) ?? "", at }];
@@ -39,6 +39,17 @@ function partsOf({ type, data, timestamp: at }: Row): TranscriptPart[] {
   }
 }
 
+export const WORKSPACE = "workspace.yaml";
+
+/** A name of several lines is only the first prompt, which fleet has anyway. */
+export const nameIn = (workspace: string): string | undefined =>
+  /^name: ([^|>\n].*)$/m
+    .exec(workspace)?.[1]
+    ?.replace(
+      /^'(.*)'$|^"(.*)"$/,
+      (_, single?: string, double = "") => single?.replaceAll("''", "'") ?? double.replaceAll('\\"', '"'),
+    );
+
 export const conversation: ConversationSource = {
   locate: (owner) => transcriptPath(owner, owner.sessionId) ?? undefined,
   // A subagent's rows are in the session's own file.
@@ -50,12 +61,5 @@ export const conversation: ConversationSource = {
       else if (row.agentId === subagent) yield* partsOf(row);
     }
   },
-  title(file, _, files) {
-    // A name of several lines is only the first prompt, which fleet has anyway.
-    const name = /^name: ([^|>\n].*)$/m.exec(files.text(join(dirname(file), "workspace.yaml")) ?? "")?.[1];
-    return name?.replace(
-      /^'(.*)'$|^"(.*)"$/,
-      (_, single?: string, double = "") => single?.replaceAll("''", "'") ?? double.replaceAll('\\"', '"'),
-    );
-  },
+  title: (file, _, files) => nameIn(files.text(join(dirname(file), WORKSPACE)) ?? ""),
 };

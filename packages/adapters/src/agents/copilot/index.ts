@@ -2,6 +2,7 @@ import type { Adapter } from "../../adapter.js";
 import { applyReplacementOrPatch, trustDialog } from "../../helpers/index.js";
 import { recognizes } from "./borrowed.js";
 import { conversation } from "./conversation.js";
+import { history } from "./history.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
 import { normalize } from "./normalize.js";
@@ -33,6 +34,7 @@ const adapter: Adapter = {
   plugin,
   launch,
   conversation,
+  history,
   evidence: { status, transcript, startDialog: trustDialog },
 };
 

@@ -32,7 +32,7 @@ function callParts(call: Call): TranscriptPart[] {
   return [{ type: "call", id: result.id, name: name ?? "tool", input, at }, result];
 }
 
-function partsOf(message: Message): TranscriptPart[] {
+export function partsOf(message: Message): TranscriptPart[] {
   const { type, timestamp: at } = message;
   const text = message.content ?? "";
   if (type === "gemini") return [{ type: "answer", text, at }, ...(message.toolCalls ?? []).flatMap(callParts)];

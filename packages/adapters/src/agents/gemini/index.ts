@@ -1,6 +1,7 @@
 import type { Adapter } from "../../adapter.js";
 import { applyReplacement, trustDialog } from "../../helpers/index.js";
 import { conversation } from "./conversation.js";
+import { history } from "./history.js";
 import { folder, hooks } from "./hooks.js";
 import { launch } from "./launch.js";
 import { normalize } from "./normalize.js";
@@ -29,6 +30,7 @@ const adapter: Adapter = {
   answers: { reply, interrupt },
   launch,
   conversation,
+  history,
   evidence: { transcript, pane, spawnsCommands: true, startDialog: trustDialog },
 };
 

@@ -2,6 +2,7 @@ import { join, resolve } from "node:path";
 import * as z from "zod";
 import type { ConversationSource, ResultPart, TranscriptPart } from "../../conversation.js";
 import { lenient, linesLike, newestFirst, parseJson, text } from "../../helpers/index.js";
+import type { Place } from "../../place.js";
 
 const json = <T extends z.ZodType>(schema: T) =>
   z
@@ -78,10 +79,12 @@ function partsOf({ message: { role, summary, error }, parts, at }: z.infer<typeo
   return said;
 }
 
+export const databaseOf = ({ home, env }: Place): string =>
+  resolve(env.XDG_DATA_HOME || join(home, ".local", "share"), "opencode", env.OPENCODE_DB || "opencode.db");
+
 export const conversation: ConversationSource = {
   isDatabase: true,
-  locate: ({ home, env }) =>
-    resolve(env.XDG_DATA_HOME || join(home, ".local", "share"), "opencode", env.OPENCODE_DB || "opencode.db"),
+  locate: databaseOf,
   *read(file, { sessionId, subagent }, files) {
     for (let last = { id: "", at: Number.MAX_SAFE_INTEGER }; ; ) {
       const rows = files.query(file, MESSAGES, subagent ?? sessionId, last.at, last.id);

@@ -2,6 +2,7 @@ import type { Adapter } from "../../adapter.js";
 import { applyReplacementOrPatch } from "../../helpers/index.js";
 import { conversation } from "./conversation.js";
 import { folder, hooks } from "./extension.js";
+import { history } from "./history.js";
 import { hook } from "./hook-answers.js";
 import { launch } from "./launch.js";
 import { normalize } from "./normalize.js";
@@ -28,6 +29,7 @@ const adapter: Adapter = {
   silence,
   launch,
   conversation,
+  history,
   evidence: { pane },
   answers: { hook, reply, interrupt },
   plugin,

@@ -18,7 +18,7 @@ const Message = z.object({
   errorMessage: text,
 });
 
-const Row = z
+export const Row = z
   .object({
     type: z.string(),
     id: z.string(),
@@ -29,7 +29,7 @@ const Row = z
   })
   .transform((row) => ({ ...row, parent: row.parentId }));
 
-function partsOf({ type, summary, message, timestamp: at }: z.infer<typeof Row>): TranscriptPart[] {
+export function partsOf({ type, summary, message, timestamp: at }: z.infer<typeof Row>): TranscriptPart[] {
   if (type === "compaction") return [{ type, text: summary ?? "", at }];
   if (!message) return [];
   const { role, stopReason, details } = message;

@@ -1,6 +1,7 @@
 import type { Adapter } from "../../adapter.js";
 import { conversation } from "./conversation.js";
 import { folder, hooks } from "./extension.js";
+import { history } from "./history.js";
 import { launch } from "./launch.js";
 import { describe, normalize, summarize } from "./normalize.js";
 import { processRole } from "./process.js";
@@ -12,7 +13,7 @@ const adapter: Adapter = {
   name: "pi",
   label: "Pi",
   program: "pi",
-  variables: ["PI_CODING_AGENT_DIR"],
+  variables: ["PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR"],
   folder,
   hooks,
   normalize,
@@ -23,6 +24,7 @@ const adapter: Adapter = {
   answers: { reply, interrupt },
   launch,
   conversation,
+  history,
 };
 
 export default adapter;

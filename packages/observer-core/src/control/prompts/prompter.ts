@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { reportOn } from "@fleet/journal";
 import { type ControlCall, FleetError, type Origin, type PromptReceipt, type QueuedPrompt } from "@fleet/protocol";
-import { messageOf } from "@fleet/protocol/internal";
+import { messageOf, resetOf } from "@fleet/protocol/internal";
 import { isAtRest, PROMPT_ARRIVES_MS, type SessionRecord } from "@fleet/state";
 import { within } from "../../within.js";
 import { refused } from "../refusals.js";
@@ -61,14 +61,17 @@ export class Prompter {
     });
     if (isCommand) return receipt("ran", await this.#dispatcher.send(session, { ...prompt, type: "command" }));
     const waiting = { ...prompt, at: Date.now(), isHandedOver: false };
-    if (
-      when === "queue" &&
-      (!isAtRest(session) || this.#queues.load().has(session.id) || this.#dispatcher.isBusy(session))
-    ) {
+    const notBefore = when === "reset" ? resetOf(session, Date.now()) : undefined;
+    if (when === "reset" && notBefore === undefined)
+      throw new FleetError("It hasn't failed on a limit whose reset is known and still to come.", {
+        hint: "Send it now, or queue it.",
+      });
+    const mustWait = !isAtRest(session) || this.#queues.load().has(session.id) || this.#dispatcher.isBusy(session);
+    if (notBefore || (when === "queue" && mustWait)) {
       const refusal = this.#dispatcher.whyUnreachable(session, "prompt");
       if (refusal) throw refused(refusal);
       this.#journal(session, "added", waiting, from);
-      this.#queues.add(session, waiting, "last");
+      this.#queues.add(session, waiting, "last", notBefore ? { notBefore, releasedAt: Date.now(), held: null } : {});
       this.advance();
       return receipt("queued");
     }
@@ -91,6 +94,7 @@ export class Prompter {
         session: queue.session,
         name: record ? store.view(record).name : queue.name,
         held: whyHeld(queue, record),
+        notBefore: (queue.notBefore ?? 0) > Date.now() ? queue.notBefore : undefined,
       };
       return queue.prompts.map(({ id, text, at, isHandedOver }) => ({ id, text, at, isHandedOver, ...about }));
     });
@@ -148,6 +152,7 @@ export class Prompter {
       !queue ||
       !first ||
       whyHeld(queue, session) ||
+      (queue.notBefore ?? 0) > Date.now() ||
       !isAtRest(session) ||
       this.#dispatcher.isBusy(session)
     )

@@ -51,7 +51,7 @@ export class Queues {
     return this.#queues?.get(sessionId);
   }
 
-  add(session: SessionRecord, prompt: Waiting, position: "first" | "last"): void {
+  add(session: SessionRecord, prompt: Waiting, position: "first" | "last", change: Partial<Queue> = {}): void {
     const { id, process } = session;
     const { name } = this.#pipeline.store.view(session);
     const queue = this.load().get(id) ?? {
@@ -67,7 +67,11 @@ export class Queues {
         hint: "Remove some with `fleet queue`.",
       });
     const index = position === "last" ? -1 : queue.prompts.findIndex(({ isHandedOver }) => !isHandedOver);
-    this.#save({ ...queue, prompts: queue.prompts.toSpliced(index < 0 ? queue.prompts.length : index, 0, prompt) });
+    this.#save({
+      ...queue,
+      ...change,
+      prompts: queue.prompts.toSpliced(index < 0 ? queue.prompts.length : index, 0, prompt),
+    });
   }
 
   amend(sessionId: string, change: Partial<Queue>): void {

@@ -1,0 +1,26 @@
+import type { Command } from "../../shared/command.js";
+import { last, sinceOption } from "../../shared/options.js";
+
+export const usage: Command = (parser) =>
+  parser.command(
+    "usage",
+    "Sum up tokens and their estimated cost",
+    (command) =>
+      command
+        .option("by", {
+          choices: ["day", "project", "tool", "model", "session"] as const,
+          default: "day" as const,
+          requiresArg: true,
+          describe: "What makes a row",
+        })
+        .option("since", {
+          type: "string",
+          requiresArg: true,
+          defaultDescription: "30d",
+          describe: "From when: 7d, 12h or a date",
+        })
+        .option("all", { type: "boolean", conflicts: "since", describe: "All that the agents still keep" })
+        .option("json", { type: "boolean", describe: "Print JSON" }),
+    async ({ by, since = "30d", all, json }) =>
+      (await import("./run.js")).showUsage({ by: last(by), since: all ? undefined : sinceOption(since) }, json),
+  );

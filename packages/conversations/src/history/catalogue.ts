@@ -1,0 +1,146 @@
+import { hash } from "node:crypto";
+import { statSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import type { Adapter, HistoryFile } from "@fleet/adapters";
+import { listFolder, unlessUnavailable } from "@fleet/system";
+import { type Head, type Origin, parseHead, sectionOf } from "./digest.js";
+import type { DigestStore } from "./digest-store.js";
+import { readDigest } from "./read-digest.js";
+import { type DigestWorker, startWorker } from "./workers.js";
+
+/** Less than this is read sooner than workers start. */
+const WORTH_WORKERS_BYTES = 8 * 1024 * 1024;
+const MOST_WORKERS = 2;
+const FILES = { list: (folder: string): string[] => listFolder(folder).sort() };
+
+/** One agent with the variables that lead it to one of its folders. */
+export interface Account {
+  adapter: Adapter;
+  env: Record<string, string>;
+}
+
+export interface RefreshOptions {
+  home: string;
+  accounts: readonly Account[];
+  /** Only the files about sessions whose ids start so, and without their text. */
+  only?: string;
+  /** A script that calls `serveDigests`. Without it, all is read in this thread. */
+  worker?: URL;
+  /** Bytes read so far, and to be read in all. */
+  onProgress?(done: number, total: number): void;
+  signal?: AbortSignal;
+}
+
+const nameOf = ({ tool, part = "" }: Pick<Origin, "tool" | "part">, file: string): string =>
+  `${tool}.${hash("sha1", `${file} ${part}`)}`;
+
+function originOf({ adapter, env }: Account, file: HistoryFile): [string, Origin] | undefined {
+  const statOf = (path: string) => unlessUnavailable(() => statSync(path, { throwIfNoEntry: false }));
+  const stats = statOf(file.path);
+  if (!stats?.isFile() || stats.size === 0) return undefined;
+  const log = file.kind === "database" ? statOf(`${file.path}-wal`) : undefined;
+  const revision = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs, log?.size, log?.mtimeMs].join();
+  const origin = {
+    ...file,
+    tool: adapter.name,
+    env,
+    revision,
+    size: stats.size,
+    bornAt: stats.birthtimeMs,
+    changedAt: stats.mtimeMs,
+  };
+  return [nameOf(origin, file.path), origin];
+}
+
+/** The digests of all that the agents keep. */
+export class Catalogue {
+  readonly store: DigestStore;
+  /** By name. */
+  readonly heads = new Map<string, Head>();
+  /** How many adapters failed to list their files. */
+  #unlisted = 0;
+
+  constructor(store: DigestStore) {
+    this.store = store;
+    for (const name of store.names()) {
+      const head = parseHead(store.sections(name, "head")[0]);
+      if (head) this.heads.set(name, head);
+      else store.remove(name);
+    }
+  }
+
+  /** How many files could be read only in part or not at all. */
+  get skipped(): number {
+    const isSkipped = ({ isDamaged, isKnown, offset, origin }: Head): boolean =>
+      isDamaged || (!isKnown && (offset > 0 || origin.kind === "text"));
+    return this.#unlisted + [...this.heads.values()].filter(isSkipped).length;
+  }
+
+  /** Reads what is new, and drops the digests of what the agents have deleted. */
+  async refresh(options: RefreshOptions): Promise<void> {
+    const files = this.#find(options);
+    await this.#read(files, options);
+    const parts = new Map<string, Origin>();
+    for (const [name, file] of files)
+      for (const { id: part, revision } of this.heads.get(name)?.parts ?? []) {
+        const origin = { ...file, part, revision, size: 0 };
+        if (part.startsWith(options.only ?? "")) parts.set(nameOf(origin, file.path), origin);
+      }
+    await this.#read(parts, options);
+    if (options.signal?.aborted) return;
+    for (const name of this.heads.keys()) {
+      if (files.has(name) || parts.has(name)) continue;
+      this.heads.delete(name);
+      this.store.remove(name);
+    }
+  }
+
+  #find({ home, accounts, only }: RefreshOptions): Map<string, Origin> {
+    const found = new Map<string, Origin>();
+    this.#unlisted = 0;
+    for (const account of accounts) {
+      try {
+        for (const file of account.adapter.history?.find({ home, env: account.env }, FILES, only) ?? []) {
+          const named = originOf(account, file);
+          if (named && !found.has(named[0])) found.set(...named);
+        }
+      } catch {
+        this.#unlisted++;
+      }
+    }
+    return found;
+  }
+
+  async #read(
+    origins: ReadonlyMap<string, Origin>,
+    { accounts, only, worker, onProgress, signal }: RefreshOptions,
+  ): Promise<void> {
+    const unread = (name: string, { size }: Origin): number => Math.max(0, size - (this.heads.get(name)?.offset ?? 0));
+    // The largest go first, so that no worker is left alone with one at the end.
+    const jobs = [...origins]
+      .filter(([name, { revision }]) => this.heads.get(name)?.origin.revision !== revision)
+      .map(([name, origin]) => ({ name, origin, bytes: unread(name, origin) }))
+      .sort((a, b) => a.bytes - b.bytes);
+    const total = jobs.reduce((sum, { bytes }) => sum + bytes, 0);
+    let done = 0;
+    const work = async (helper?: DigestWorker): Promise<void> => {
+      for (let job = jobs.pop(); job && !signal?.aborted; job = jobs.pop()) {
+        const { name, origin, bytes } = job;
+        const source = accounts.find(({ adapter }) => adapter.name === origin.tool)?.adapter.history;
+        const earlier = this.heads.has(name) ? this.store.whole(name) : undefined;
+        const digest =
+          (await helper?.read(origin, earlier)) ??
+          (source && (await readDigest(source, origin, earlier, only === undefined)));
+        const head = digest && parseHead(sectionOf(digest, "head"));
+        if (!digest || !head) continue;
+        this.store.put(name, digest);
+        this.heads.set(name, head);
+        done += bytes;
+        if (total >= WORTH_WORKERS_BYTES) onProgress?.(done, total);
+      }
+    };
+    if (!worker || total < WORTH_WORKERS_BYTES) return work();
+    const helpers = Array.from({ length: Math.min(MOST_WORKERS, availableParallelism()) }, () => startWorker(worker));
+    await Promise.all(helpers.map((helper) => work(helper).finally(helper.close)));
+  }
+}

@@ -1,0 +1,2 @@
+// Apart, so that it is loaded only once there is something to price.
+export { calcPrice } from "@pydantic/genai-prices";
