@@ -60,7 +60,15 @@ await Promise.all([
   }),
   build({
     ...shared,
-    entry: entries("cli", "install-hook-script", "observer", "demo-observer", "sessions-from-files", "history-worker"),
+    entry: entries(
+      "cli",
+      "install-hook-script",
+      "observer",
+      "demo-observer",
+      "sessions-from-files",
+      "history-worker",
+      "past",
+    ),
   }),
 ]);
 

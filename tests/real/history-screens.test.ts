@@ -37,7 +37,7 @@ test("H searches as one types and opens a result at its match, and U sums up", a
   const terminal = await openTerminal(scratch, [], { columns: 80, rows: 24 });
   await terminal.waitFor(/shop .* context 91% *\n[\s\S]*\$1\.20/);
   terminal.press("H");
-  await terminal.waitFor(/History[\s\S]*❯.*claude +\S+:main/);
+  await terminal.waitFor(/History[\s\S]*❯[\s\S]*claude +\S+:main/);
   terminal.press("ÖLGEMÄLDE with");
   await terminal.waitFor(/❯.*\n +You: Please paint an Ölgemälde with[^❯]*Search: ÖLGEMÄLDE with/);
   terminal.press(KEYS.enter);
@@ -53,6 +53,7 @@ test("H searches as one types and opens a result at its match, and U sums up", a
   );
   terminal.press("\t");
   await terminal.waitFor(/by project[\s\S]*café/);
+  expect(terminal.text()).toMatch(/PROJECT +INPUT +CACHE READ +WRITE +OUTPUT +TOTAL +COST/);
 });
 
 test("the page searches the history, and opens a result at its match", async () => {

@@ -17,7 +17,7 @@ export function tokenCount(count: number): string {
   return `${(count / size).toFixed(size > 1 && count / size < 99.95 ? 1 : 0)}${letter}`;
 }
 
-export const dollars = (cost: number): string => (cost > 0 && cost < 0.005 ? "<$0.01" : `$${cost.toFixed(2)}`);
+const dollars = (cost: number): string => (cost > 0 && cost < 0.005 ? "<$0.01" : `$${cost.toFixed(2)}`);
 
 /** A plus marks a cost that leaves something out. */
 export const costWords = ({ pricedCost, unpriced, total }: UsageRow): string =>

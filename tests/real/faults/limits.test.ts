@@ -64,7 +64,8 @@ async function cappedObserver() {
 }
 
 async function expectOutcome(observer, skipped: object) {
-  expect((await observer.list()).map(({ sessionId }) => sessionId).sort()).toEqual(KEPT);
+  // It answers once it has parsed all of that, which takes a busy machine longer than a call usually may.
+  expect((await observer.call("list", {}, 60_000)).map(({ sessionId }) => sessionId).sort()).toEqual(KEPT);
   expect((await observer.call("status", {})).skipped).toEqual(skipped);
 }
 

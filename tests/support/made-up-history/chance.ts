@@ -27,7 +27,7 @@ export function chanceFrom(seed: number) {
   };
 }
 
-export type Chance = ReturnType<typeof chanceFrom>;
+type Chance = ReturnType<typeof chanceFrom>;
 
 export interface Billed {
   input: number;

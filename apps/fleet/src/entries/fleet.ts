@@ -20,7 +20,10 @@ if (typeof process.getBuiltinModule !== "function") {
     process.exit(0);
   });
   const mayBeQuick = ["status", "ls", "last"].includes(args[0] ?? "");
-  const isDone = mayBeQuick && (await (await import("./quick.js")).runQuickly(args));
+  const isOfPast = ["history", "usage"].includes(args[0] ?? "");
+  const isDone = mayBeQuick
+    ? await (await import("./quick.js")).runQuickly(args)
+    : isOfPast && (await (await import("./past.js")).runPast(args));
   if (!isDone) await (await import("./cli.js")).main(args);
 }
 

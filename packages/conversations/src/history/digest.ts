@@ -60,7 +60,7 @@ export const REQUEST = {
 export const REQUEST_LENGTH = 10;
 
 /** `folded` and `texts` have a line for each prompt and answer: in the form that is searched, and as it was written. */
-export const SECTIONS = ["head", "requests", "folded", "texts"] as const;
+const SECTIONS = ["head", "requests", "folded", "texts"] as const;
 export type Section = (typeof SECTIONS)[number];
 export const LENGTHS_BYTES = SECTIONS.length * 4;
 

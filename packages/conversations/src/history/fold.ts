@@ -8,7 +8,7 @@ export const fold = (text: string): string =>
     .toLowerCase()
     .replace(/ς/g, "σ")
     .replace(/i\u0307/g, "i")
-    .replace(/\s+/g, " ");
+    .replace(/\s{2,}|[^\S ]/g, " ");
 
 /** How much of a text makes up the first `length` characters of its folded form. */
 function unfoldedLength(text: string, length: number): number {

@@ -44,18 +44,26 @@ export async function loadPrices(own: PricesFile): Promise<CostOf> {
   const { calcPrice } = await import("./price-list.js");
   const known = new Map<string, Map<number, Rates | undefined>>();
 
+  const varying = new Set<string>();
+
   function lookUp(model: string, day: number): Rates | undefined {
     if (Object.hasOwn(own, model)) return withDefaults(own[model] ?? {});
-    const listed = calcPrice({}, model, { timestamp: new Date((day + 0.5) * DAY_MS) })?.model_price;
+    const found = calcPrice({}, model, { timestamp: new Date((day + 0.5) * DAY_MS) });
+    if (Array.isArray(found?.model.prices)) varying.add(model);
+    const listed = found?.model_price;
     if (listed?.input_mtok === undefined) return undefined;
     const { input_mtok: input, output_mtok: output, cache_read_mtok: cacheRead, cache_write_mtok: cacheWrite } = listed;
     return withDefaults({ input, output, cacheRead, cacheWrite, cacheWrite1h: listed.cache_write_1h_mtok });
   }
 
-  // Looking a model up takes far longer than the sum, and its price changes seldom.
+  // Looking a model up takes far longer than the sum, and only some models' prices depend on the date.
   return (model, at, { input, cacheRead, cacheWrite, cacheWrite1h, output, count }) => {
     const [days = new Map<number, Rates | undefined>(), day] = [known.get(model), Math.floor(at / DAY_MS)];
-    if (!days.has(day)) known.set(model, days.set(day, lookUp(model, day)));
+    if (!days.has(day))
+      known.set(
+        model,
+        days.set(day, days.size > 0 && !varying.has(model) ? [...days.values()][0] : lookUp(model, day)),
+      );
     const rates = days.get(day);
     if (!rates) return undefined;
     const size = (input + cacheRead + cacheWrite) / count;

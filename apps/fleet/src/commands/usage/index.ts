@@ -1,6 +1,8 @@
 import type { Command } from "../../shared/command.js";
 import { last, sinceOption } from "../../shared/options.js";
 
+export const USUAL_PERIOD = "30d";
+
 export const usage: Command = (parser) =>
   parser.command(
     "usage",
@@ -16,11 +18,11 @@ export const usage: Command = (parser) =>
         .option("since", {
           type: "string",
           requiresArg: true,
-          defaultDescription: "30d",
+          defaultDescription: USUAL_PERIOD,
           describe: "From when: 7d, 12h or a date",
         })
         .option("all", { type: "boolean", conflicts: "since", describe: "All that the agents still keep" })
         .option("json", { type: "boolean", describe: "Print JSON" }),
-    async ({ by, since = "30d", all, json }) =>
+    async ({ by, since = USUAL_PERIOD, all, json }) =>
       (await import("./run.js")).showUsage({ by: last(by), since: all ? undefined : sinceOption(since) }, json),
   );

@@ -31,6 +31,11 @@ const SideCall = z.object({
   }),
 });
 
+const Blocks = z.object({ message: z.object({ content: z.array(z.object({ type: z.string() })) }) });
+/** Most of the model's rows are calls and thoughts, which are dear to parse in full. */
+const hasText = (value: unknown): boolean =>
+  Blocks.safeParse(value).data?.message.content.some(({ type }) => type === "text") ?? true;
+
 const countsOf = (usage: z.infer<typeof Usage>) =>
   ({
     type: "usage",
@@ -84,17 +89,18 @@ export const history: HistorySource = {
     const kind = Kind.safeParse(value).data;
     if (!kind) return [];
     // A fork's rows and a subagent's may name another session than the one whose file or folder they are in.
-    const parent = /\/([^/]+)\/subagents\//.exec(path)?.[1];
-    const session = parent ?? basename(path, ".jsonl");
+    memory.parent ??= /\/([^/]+)\/subagents\//.exec(path)?.[1] ?? "";
+    memory.session ??= memory.parent || basename(path, ".jsonl");
+    const [session, isSubagent] = [String(memory.session), memory.parent !== ""];
     if (path.endsWith(".record")) return sideCall(value, session);
-    const usage = kind.type === "assistant" ? response(value, session, parent !== undefined) : [];
-    if (parent) return [{ type: "session", session }, ...usage];
+    const usage = kind.type === "assistant" ? response(value, session, isSubagent) : [];
+    if (isSubagent) return [{ type: "session", session }, ...usage];
     const place = Place.safeParse(value).data;
     // The folder follows the agent's `cd`, so the first one names the project.
     memory.cwd ??= place?.cwd;
     const cwd = memory.cwd === undefined ? null : String(memory.cwd);
     const branch = place?.gitBranch === "HEAD" ? null : place?.gitBranch;
-    const row = place && Row.safeParse(value).data;
+    const row = place && (kind.type !== "assistant" || hasText(value)) ? Row.safeParse(value).data : undefined;
     return [
       {
         type: "session",
