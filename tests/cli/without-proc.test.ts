@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { linkSync, mkdirSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { doWithoutProc } from "../support/apple-ps.js";
 import { fleet } from "../support/cli.js";
@@ -48,4 +48,26 @@ test("hooks alert when a killed observer's pid has gone to another program", asy
   writeFileSync(paths.observerPid, `${agent.pid} \n`);
   await agent.fire("Stop");
   await expect.poll(titles).toEqual(["fleet: shop is done"]);
+});
+
+test("a change of a status file that its watch has missed is still seen", async () => {
+  const { scratch } = home();
+  const agent = standIn(scratch, "claude");
+  const status = (word: string) =>
+    JSON.stringify({ sessionId: "s1", cwd: "/shop", status: word, statusUpdatedAt: Date.now() });
+  // A write through a link from another folder raises no event in the watched one.
+  scratch.write("elsewhere", status("idle"));
+  mkdirSync(scratch.path(".claude/sessions"), { recursive: true });
+  linkSync(scratch.path("elsewhere"), scratch.path(`.claude/sessions/${agent.pid}.json`));
+  const observer = await startObserver(scratch);
+  await expect.poll(observer.list).toMatchObject([{ state: "idle" }]);
+  await expect
+    .poll(
+      () => {
+        scratch.write("elsewhere", status("busy"));
+        return observer.list();
+      },
+      { interval: 700, timeout: 15_000 },
+    )
+    .toMatchObject([{ state: "thinking" }]);
 });

@@ -5,6 +5,8 @@ import { changedAt, listFolder, usesProc, type Watch, watchPath } from "@fleet/s
 import { adapterOf, type EvidenceContext, liveSessions, type Source } from "./context.js";
 import { readProcessStatus } from "./sightings.js";
 
+const TICKS_PER_COMPARISON = 3;
+
 interface Folder {
   path: string;
   adapter: Adapter;
@@ -67,13 +69,13 @@ export function statusFolders(context: EvidenceContext): Source {
     for (const [name, time] of folder.times) if (earlier && earlier.get(name) !== time) onChange(folder, name);
   }
 
-  function visit(folder: Folder, isTick: boolean): void {
-    if (isTick && folder.watch) {
+  function visit(folder: Folder, tick: number | undefined): void {
+    if (tick !== undefined && folder.watch) {
       // Read all of a folder that has just appeared, since its changes were missed. Poll one that can't be watched.
       const wasWatched = folder.isWatched;
       folder.isWatched = folder.watch.renew();
       if (folder.isWatched ? !wasWatched : existsSync(folder.path)) folder.due = "all";
-      if (!usesProc) noteMissedChanges(folder);
+      if (!usesProc && tick % TICKS_PER_COMPARISON === 0) noteMissedChanges(folder);
     }
     if (folder.due === "all") folder.due = new Set(pidsIn(folder));
     const { due } = folder;
@@ -90,7 +92,7 @@ export function statusFolders(context: EvidenceContext): Source {
     name: "status files",
     check(tick) {
       if (tick !== undefined) addFolders();
-      for (const folder of folders.values()) visit(folder, tick !== undefined);
+      for (const folder of folders.values()) visit(folder, tick);
     },
     close() {
       for (const { watch } of folders.values()) watch?.close();

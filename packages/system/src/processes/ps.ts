@@ -5,7 +5,8 @@ import type { ProcessSource } from "./source.js";
 
 /** A process seldom changes its folder or its variables. */
 const FACT_LASTS_MS = 10_000;
-/** Scans take at most a hundredth of the time, but come at least this often. */
+/** Scans take about this share of the time, within these bounds. */
+const SCAN_SHARE = 0.004;
 const [SHORTEST_SCAN_LIFE_MS, LONGEST_SCAN_LIFE_MS] = [900, 4900];
 
 type Answers = Map<number, string[]>;
@@ -82,7 +83,7 @@ export function psSource(): (asking: () => Asking) => ProcessSource {
   return (asking) => ({
     // procps rounds both the time of the boot and the time since then.
     startPrecision: 2000,
-    scanLifetime: () => Math.min(LONGEST_SCAN_LIFE_MS, Math.max(SHORTEST_SCAN_LIFE_MS, rows.quickestScan * 100)),
+    scanLifetime: () => Math.min(LONGEST_SCAN_LIFE_MS, Math.max(SHORTEST_SCAN_LIFE_MS, rows.quickestScan / SCAN_SHARE)),
     list: () => rows.all(asking()).flatMap(({ isOwn, info }) => (isOwn ? info.pid : [])),
     read: (pids) => rows.of(asking(), pids).flatMap(({ isZombie, info }) => (isZombie ? [] : info)),
     isUnknown: (pid) => !rows.known().has(pid),
