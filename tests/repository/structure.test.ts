@@ -84,7 +84,7 @@ test("the reducer does no I/O and reads no clock, and the presentation runs in a
 
 test("a built-in adapter uses only what any adapter may", () => {
   const typesOfInterface =
-    /^\.\.\/\.\.\/(adapter|answers|channel|conversation|evidence|extension|hook-setup|launch|place)\.js$/;
+    /^\.\.\/\.\.\/(adapter|answers|channel|conversation|evidence|extension|history|hook-setup|launch|place)\.js$/;
   const isOpen = (name: string) =>
     name === "../../helpers/index.js" || typesOfInterface.test(name) || !/^\.\.\/|\/internal$/.test(name);
   const files = list(AGENTS, true).filter((file) => file.endsWith(".ts"));
