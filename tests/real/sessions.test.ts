@@ -129,14 +129,18 @@ test("Claude waits while its background subagent asks, and is done only at the r
 test("Claude's compaction is no turn, and a resumed session keeps its row", async () => {
   const stage = await observedStage();
   const agent = await stage.start(claude);
-  await answer(agent, "one");
+  // The scripted model finds a prompt anywhere in the text, and Claude's own reminders hold words such as "one".
+  await answer(agent, "Before compaction");
   await agent.submit("/compact");
   await agent.pane.waitFor(/Compacted/);
   await expect.poll(stage.cells, PROMISED).toEqual(["idle/done"]);
   await agent.kill();
 
   const resumed = await stage.start(claude, { args: ["--continue"] });
-  await answer(resumed, "two");
+  await answer(resumed, "After resuming");
   await expect.poll(() => rows(stage), PROMISED).toEqual([row(resumed, "idle/done")]);
-  expect((await shown(stage.scratch, "project")).turns.map(({ prompt }) => prompt)).toEqual(["one", "two"]);
+  expect((await shown(stage.scratch, "project")).turns.map(({ prompt }) => prompt)).toEqual([
+    "Before compaction",
+    "After resuming",
+  ]);
 });
