@@ -18,7 +18,7 @@ import type { JournalEntry } from "@fleet/protocol";
 import { isExpired, openNeeds, type SessionRecord, sessionKey } from "@fleet/state";
 import { acquireLock, ensureHome, type FleetPaths, type LockOwner, lockOwner, unlessUnavailable } from "@fleet/system";
 import { alertOf, isWanted } from "./alerts/compose.js";
-import { waitForDeciders } from "./alerts/deciders.js";
+import { waitForDeciders, wasDecidedUnseen } from "./alerts/deciders.js";
 import { deliverDirectly } from "./alerts/direct.js";
 import { needsRaisedBy, type RaisedNeed } from "./alerts/new-needs.js";
 import { notifySettings } from "./alerts/settings.js";
@@ -69,6 +69,8 @@ async function alertFor(paths: FleetPaths, adapters: Adapter[], { session, key, 
     const now = foldJournal(paths).records.get(session.id);
     if (!now || !openNeeds(now).some((open) => open.key === key)) return;
   }
+  const adapter = adapters.find(({ name }) => name === session.tool);
+  if (adapter && (await wasDecidedUnseen(adapter, session, key))) return;
   const settings = notifySettings(paths);
   if (isWanted(need, settings)) await deliverDirectly(paths, alertOf(need, "need", settings));
 }

@@ -1,7 +1,10 @@
+import { homedir } from "node:os";
 import { setTimeout as pause } from "node:timers/promises";
+import type { Adapter } from "@fleet/adapters";
 import { otherHooksRun } from "@fleet/journal";
 import type { SessionRecord } from "@fleet/state";
 import { askProcesses, systemProcesses } from "@fleet/system";
+import { notWaitingSince } from "../agent-status.js";
 
 const LOOK_MS = 200;
 /** Another tool's hook may wait for the user, as fleet's does. */
@@ -33,4 +36,18 @@ export async function waitForDeciders(current: () => SessionRecord | undefined, 
   while (await isUndecided());
   await pause(APPROVAL_SHOWS_MS);
   return true;
+}
+
+/**
+ * Whether a permission was decided before a client could look, as on a busy machine, where the user's hook may end before
+ * the client has started. The agent's status then shows no dialog, and goes on showing none.
+ */
+export async function wasDecidedUnseen(adapter: Adapter, session: SessionRecord, key: string): Promise<boolean> {
+  const request = session.requests.find(({ firstId }) => firstId === key);
+  const { process, env } = session;
+  if (!process || request?.kind !== "permission" || request.agentId !== null) return false;
+  const showsNoDialog = (): boolean => notWaitingSince(adapter, process.pid, { home: homedir(), env }) !== undefined;
+  if (!showsNoDialog()) return false;
+  await pause(APPROVAL_SHOWS_MS);
+  return showsNoDialog();
 }

@@ -1,7 +1,8 @@
 import type { Adapter } from "@fleet/adapters";
 import { createIntake, type InboxHeader, listInbox, type Report, readInbox, roleOf, tailJournal } from "@fleet/journal";
 import type { FleetEvent } from "@fleet/protocol";
-import { changedAt, type FleetPaths, pidExists, readJson, systemProcesses } from "@fleet/system";
+import { type FleetPaths, pidExists, systemProcesses } from "@fleet/system";
+import { notWaitingSince } from "../agent-status.js";
 
 /** An agent may write that it is busy just before it writes that it waits. */
 const STATUS_SETTLES_MS = 250;
@@ -50,11 +51,9 @@ export function watchDialog(
 
   const { HOME: home = "", ...env } = header.env;
   const newEvents = followEvents(paths, adapter, request.timestamp);
-  function hasMovedOn({ pid }: { pid: number }, since: number): boolean {
-    const files = { json: readJson, changedAt, opened: () => [] };
-    const sighting = adapter.evidence?.status?.read({ pid, place: { home, env } }, files);
-    if (!sighting?.status || sighting.status === "waiting") return false;
-    return sighting.timestamp > since && Date.now() - sighting.timestamp > STATUS_SETTLES_MS;
+  function hasMovedOn({ pid }: { pid: number }, askedAt: number): boolean {
+    const since = notWaitingSince(adapter, pid, { home, env }) ?? 0;
+    return since > askedAt && Date.now() - since > STATUS_SETTLES_MS;
   }
   return () =>
     pidExists(agent.pid) && !hasMovedOn(agent, request.timestamp) && !newEvents().some((event) => ends(request, event));
