@@ -484,12 +484,18 @@ importers:
       '@fleet/journal':
         specifier: workspace:*
         version: link:../journal
+      '@fleet/observer-core':
+        specifier: workspace:*
+        version: link:../observer-core
       '@fleet/protocol':
         specifier: workspace:*
         version: link:../protocol
       '@fleet/system':
         specifier: workspace:*
         version: link:../system
+      '@fleet/terminals':
+        specifier: workspace:*
+        version: link:../terminals
       zod:
         specifier: 4.6.7
         version: 4.6.7

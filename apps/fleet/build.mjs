@@ -68,6 +68,7 @@ await Promise.all([
       "sessions-from-files",
       "history-worker",
       "past",
+      "start",
     ),
   }),
 ]);

@@ -7,7 +7,7 @@ import type { ExtensionSetup } from "./extension.js";
 import type { EditedText } from "./helpers/file-changes.js";
 import type { HistorySource } from "./history.js";
 import type { HookSetup, Silence } from "./hook-setup.js";
-import type { Launcher } from "./launch.js";
+import type { Launcher, Opening } from "./launch.js";
 import type { Place } from "./place.js";
 
 export interface HookInput extends Place {
@@ -68,4 +68,6 @@ export interface Adapter {
   daemon?: Daemon;
   /** For `fleet run`. Needs `program`. */
   launch?: Launcher;
+  /** For `fleet new` and `fleet resume`. Needs `program`. */
+  opening?: Opening;
 }

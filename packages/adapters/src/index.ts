@@ -44,5 +44,5 @@ export type {
   UsageFact,
 } from "./history.js";
 export type { HookEvent, HookSetup, InstalledHooks, Json, Silence, SilentProcess, UserStep } from "./hook-setup.js";
-export type { Launcher, LaunchInput, LaunchRecipe } from "./launch.js";
+export type { Launcher, LaunchInput, LaunchRecipe, Opening } from "./launch.js";
 export type { Place } from "./place.js";

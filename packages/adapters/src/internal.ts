@@ -11,4 +11,5 @@ export {
 } from "./defaults.js";
 export { checkDefinition } from "./define-adapter.js";
 export { MEMBERS } from "./members.js";
+export { isResuming } from "./resuming.js";
 export { checkResult, isRefusedProfile, trialsOf } from "./trials.js";

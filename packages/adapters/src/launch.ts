@@ -41,3 +41,17 @@ export interface Launcher {
   /** Of the `NAME=VALUE` arguments, the names that sound secret but aren't. A dry run shows their values. */
   plainSettings?: RegExp;
 }
+
+/** The arguments with which the adapter's `program` opens a session at a terminal. */
+export interface Opening {
+  /** For a first prompt. It must arrive as text, even if it starts with a dash or is the name of a subcommand. */
+  withPrompt(prompt: string): string[];
+  /** They go before the user's own arguments. */
+  resume?(sessionId: string): string[];
+  /** The same, for a copy of the session that has an id of its own. */
+  fork?(sessionId: string): string[];
+  /** The flags that turn its permission prompts off. `--yolo` adds the first, and a resume leaves all of them out. */
+  yoloFlags?: readonly string[];
+  /** The variables that it gives its commands, and that would make a new session behave as part of that one. */
+  ownVariables?: RegExp;
+}

@@ -61,6 +61,7 @@ const pattern: Member = { is: z.instanceof(RegExp), isRequired: true };
 const locator: Member = { returns: z.string().startsWith("/"), fallback: () => "", trials: (_, place) => [[place]] };
 const lineReader: Member = { isRequired: true, returns: events, fallback: none, trials: () => [[{}]] };
 const paneReader: Member = { trials: () => [[{ title: "", text: "" }]] };
+const argumentList: Member = { returns: lines, fallback: refuse, isNewCheck: true, trials: () => [["text"]] };
 const emptyCall: Member["trials"] = () => [["tool", {}]];
 const emptyInputs: Member["trials"] = ({ hooks }, place) =>
   [undefined, ...(hooks?.events ?? []).map(({ name }) => name)].map((event) => [{ ...place, event, payload: {} }]);
@@ -282,6 +283,11 @@ const DECLARED: Record<Paths<Adapter> | "hooks.events.*.role", Member> = {
     ],
   },
   "launch.plainSettings": { is: z.instanceof(RegExp), isNewCheck: true },
+  "opening.withPrompt": { ...argumentList, isRequired: true },
+  "opening.resume": argumentList,
+  "opening.fork": argumentList,
+  "opening.yoloFlags": { is: lines, isNewCheck: true },
+  "opening.ownVariables": { is: z.instanceof(RegExp), isNewCheck: true },
 };
 
 export const MEMBERS: ReadonlyMap<string, Member> = new Map(Object.entries(DECLARED));

@@ -1,25 +1,15 @@
-import { createHash } from "node:crypto";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Adapter } from "@fleet/adapters";
 import { foldJournal, observerLock, type Report, reportOn, StopCheck, Tail, tailJournal } from "@fleet/journal";
 import { foldIn, isTurnOpen, type SessionRecord } from "@fleet/state";
-import {
-  acquireLock,
-  changedAt,
-  type FleetPaths,
-  listFolder,
-  lockOwner,
-  pidExists,
-  systemProcesses,
-} from "@fleet/system";
+import { acquireLock, type FleetPaths, lockFolderFor, lockOwner, pidExists, systemProcesses } from "@fleet/system";
 
 const LOOK_MS = 250;
 /** An agent may begin its transcript only after the first prompt's hook. */
 const TRANSCRIPT_BEGINS_MS = 2000;
-const LOCK_KEPT_MS = 24 * 3_600_000;
 const UNREPORTED_ENDS = ["StopFailure", "Interrupt"];
 
 /** Whether its turn may end with no hook that would wake a client. */
@@ -64,12 +54,6 @@ async function waitForEnd(
   return [];
 }
 
-function removeOldLocks(locks: string): void {
-  for (const folder of listFolder(locks).map((name) => join(locks, name)))
-    if (Date.now() - (changedAt(folder) ?? 0) > LOCK_KEPT_MS && !lockOwner(folder))
-      rmSync(folder, { recursive: true, force: true });
-}
-
 /** With no observer, stays until a turn that may end with no hook has ended. Only one client does so for a session. */
 export async function followTurn(
   paths: FleetPaths,
@@ -78,9 +62,7 @@ export async function followTurn(
   record: (evidence: Report[]) => Promise<void>,
 ): Promise<void> {
   if (!mayEndUnheard(adapter, session)) return;
-  const locks = join(paths.locks, "turns");
-  removeOldLocks(locks);
-  const folder = join(locks, createHash("sha256").update(session.id).digest("hex").slice(0, 16));
+  const folder = lockFolderFor(join(paths.locks, "turns"), session.id);
   // The client that follows the turn before this one may be about to leave.
   const giveUpAt = performance.now() + LOOK_MS;
   const lock = await acquireLock(folder, "client", () => performance.now() < giveUpAt);

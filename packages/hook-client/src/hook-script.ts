@@ -24,6 +24,7 @@ export function passedVariables(adapters: readonly Adapter[]): string[] {
       "FLEET_MODEL_TOOL",
       "FLEET_SESSION_ID",
       "FLEET_RUN_ID",
+      "FLEET_LAUNCH_ID",
       ...TERMINAL_VARIABLES,
       ...own,
     ]),
@@ -70,6 +71,12 @@ if [ "$proc" ] && read -r stat </proc/1/stat; then
   [ /proc/self -ef "/proc/$$" ] || space=unknown
 fi
 
+# An agent ends the same way whether its user quits it or its tmux server dies. Only now can the two be told apart.
+tmux=
+server=\${TMUX%,*}
+server=\${server##*,}
+[ "$server" ] && { ! kill -0 "$server" || { [ "$proc" ] && read -r stat <"/proc/$server/stat" && [ -z "\${stat##*) Z *}" ]; }; } && tmux=gone
+
 # A fixed number of slots keeps the inbox bounded when nothing collects it.
 record() {
   [ -d "$home/inbox" ] || mkdir "$home/inbox"
@@ -82,7 +89,7 @@ record() {
       trap '' XFSZ
       # The bash of macOS counts in blocks of twice the size.
       case $BASH_VERSION in 3.*) ulimit -f ${FILE_BLOCKS / 2} ;; *) ulimit -f ${FILE_BLOCKS} ;; esac
-      printf '%s\\0' ${INBOX_FORMAT} "tool=$tool" "event=$event" "ppid=$agent" "pid=$$" "space=$space" ${headerFields(adapters)} ''
+      printf '%s\\0' ${INBOX_FORMAT} "tool=$tool" "event=$event" "ppid=$agent" "pid=$$" "space=$space" "tmux=$tmux" ${headerFields(adapters)} ''
       export LC_ALL=C
       exec cat
     ) >&3

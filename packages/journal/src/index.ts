@@ -2,6 +2,7 @@ export { type Collector, type CollectorOptions, collectorLock, observerLock, ope
 export { otherHooksRun } from "./evidence/other-hooks.js";
 export { REST_MS, StopCheck } from "./evidence/stop-check.js";
 export { Tail } from "./evidence/tail.js";
+export { tmuxServerOf } from "./evidence/tmux-server.js";
 export { listInbox, type SkipCause, writeInboxFile } from "./inbox/files.js";
 export {
   CANONICAL,
@@ -24,6 +25,7 @@ export { readJournal, recentEntries } from "./journal/segments.js";
 export { countSkipped, readSkipped } from "./journal/skipped.js";
 export { tailJournal } from "./journal/tail.js";
 export { openJournal } from "./journal/writer.js";
+export { lostSessions } from "./lost-sessions.js";
 export { foldPastSessions } from "./past-sessions.js";
 export {
   changesSessionFile,
@@ -33,4 +35,5 @@ export {
   sessionFileName,
   updateSessionFiles,
 } from "./session-files.js";
+export { bootTime, noteObserverStop } from "./shutdowns.js";
 export { foldJournal, saveSnapshot } from "./snapshot.js";

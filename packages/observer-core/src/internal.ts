@@ -4,3 +4,4 @@ export { readerThrough } from "./client/session-reader.js";
 export { connectAndUpgrade } from "./client/upgrade.js";
 export { replaceHost } from "./hosts/file.js";
 export { greeting, openLink } from "./hosts/ssh.js";
+export { workingFolder } from "./store/select.js";

@@ -9,6 +9,7 @@ export {
   pathsToCompare,
   TOUCHED_LEGEND,
 } from "./changes.js";
+export { collisionDetails, collisionWords } from "./collisions.js";
 export { blocksOf, COMPACTED, callMark, callsInBrief, hasDetails, noConversation, speakerOf } from "./conversation.js";
 export { ConversationFeed, pollDelay } from "./conversation-feed.js";
 export { type DiffRow, diffRows, fileFacts, filesOf, folderOf, NO_FOLDER, OUTSIDE, pathFrom } from "./effects.js";

@@ -20,6 +20,24 @@ const durationUpTo = (longest: string) =>
     return milliseconds > 0 && milliseconds <= (parseDuration(longest) ?? 0);
   }, `expected a duration above 0 and up to ${longest}`);
 
+const NO_NAMES = "expected names with commas between them";
+const names = (byDefault: string[]) =>
+  z
+    .union(
+      [
+        z.array(z.string()),
+        z
+          .string()
+          .regex(/^(?!\s*\[)/, NO_NAMES)
+          .transform((text) => text.split(",")),
+      ],
+      NO_NAMES,
+    )
+    .transform((list) => list.map((name) => name.trim()).filter(Boolean))
+    .default(byDefault);
+
+const REBUILT = "node_modules dist build target coverage .venv __pycache__ .next .turbo .DS_Store".split(" ");
+
 /** `config.json`. Every value has a default. */
 export const ConfigFile = z.looseObject({
   alerts: section({
@@ -46,7 +64,8 @@ export const ConfigFile = z.looseObject({
     detail: toggle(false).describe("Also push the command, question or message"),
   }),
   control: section({
-    enabled: toggle(false).describe("Let commands such as allow, send and stop act on a session"),
+    enabled: toggle(false).describe("Let commands such as allow, send and stop act on a session, or open a window"),
+    pageStarts: toggle(false).describe("With control.enabled, let the page start and resume sessions"),
   }),
   dashboard: section({
     advance: toggle(true).describe("After an answer or a reply, move the cursor to the next need"),
@@ -56,6 +75,17 @@ export const ConfigFile = z.looseObject({
   }),
   history: section({
     cache: toggle(true).describe("Keep what history and usage have read, so that they read only what is new"),
+  }),
+  worktrees: section({
+    folder: z
+      .string("expected text")
+      .regex(/^(~$|~?\/)/, "expected a path that starts with / or ~/")
+      .default("~/fleet-worktrees")
+      .describe("Where new worktrees go, as REPOSITORY/BRANCH"),
+    copy: names([]).describe("Files that git doesn't track, such as .env, to copy into a new worktree"),
+    disposable: names(REBUILT).describe(
+      "Names of ignored files and folders that don't keep a worktree from being pruned",
+    ),
   }),
   pools: section({
     rest: duration.default("5m").describe("How long a pool passes over a member that hit a rate limit; 0 for never"),

@@ -5,7 +5,7 @@ import { Conversation, ConversationQuery } from "./conversation.js";
 import { PromptReceipt, PromptTiming, QueuedPrompt } from "./prompt.js";
 import { HostName } from "./remote.js";
 import { Answer } from "./request.js";
-import { Session, SessionDetail } from "./session.js";
+import { Session, SessionDetail, SessionSetting } from "./session.js";
 import { JournalEntry, SkippedFile } from "./stored.js";
 
 // control.sock carries JSON lines. A client sends `{v, id, method, ...}` and gets `{id, result}` or `{id, error}`.
@@ -37,6 +37,7 @@ export const ControlCall = z.discriminatedUnion("method", [
   method("show", { session: z.string() }),
   /** The one session that a user's words mean, even if it has ended. `cwd` is where a relative folder starts. */
   method("find", { selector: z.string(), cwd: z.string().optional() }),
+  method("setting", { session: z.string() }),
   method("conversation", { session: z.string(), ...ConversationQuery.shape }),
   method("changes", { session: z.string(), patches: PatchChoice.optional() }),
   /** An empty title removes the user's own. */
@@ -109,6 +110,7 @@ export const ControlResults = z.object({
   list: z.array(Session),
   show: SessionDetail,
   find: Session,
+  setting: SessionSetting,
   conversation: Conversation,
   changes: Changes,
   rename: z.null(),

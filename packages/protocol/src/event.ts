@@ -155,6 +155,8 @@ export const FleetEvent = z.object({
   reviewed: added(z.boolean()),
   /** The session also has another process, which still runs. */
   beside: added(z.boolean()),
+  /** On `SessionEnd` and `ProcessExit`: its tmux server or its machine went down under it. */
+  lost: added(z.boolean()),
   /** The id of the session whose agent started this one's. */
   parent: added(z.string()),
   /** The process that shows a session which runs in the background. Null once it has ended. */

@@ -15,7 +15,7 @@ export { ANY_PROGRAM, isProgramStatus, PROGRAM_STATUSES, type ProgramStatus } fr
 export { DraftsFile, QueueFile } from "./prompt.js";
 export { type Host, HostName } from "./remote.js";
 export { requestKindOf } from "./request.js";
-export type { OpenRequest } from "./session.js";
+export type { OpenRequest, SessionSetting } from "./session.js";
 export { isSlashCommand } from "./slash-command.js";
 export { parseEntry } from "./stored.js";
 export { TERMINAL_VARIABLES } from "./terminal.js";

@@ -101,6 +101,10 @@ export const Session = z.object({
   parent: added(z.string()),
   /** Set once its process has gone. A run's result, or a crash, stays on the list until it is seen. */
   ended: added(z.boolean()),
+  /** For a session that fleet has started: the selector that it printed. It outlasts `/clear`. */
+  launchId: added(z.string()),
+  /** The other live sessions that have edited files which this one has edited too. Paths start at the checkout. */
+  collisions: added(z.array(z.object({ session: z.string(), name: z.string(), files: z.array(z.string()) }))),
   usage: added(SessionUsage),
   /** The latest reading of its account's rate limits. */
   limits: added(AccountLimits),
@@ -180,3 +184,11 @@ export type SessionDetail = z.infer<typeof SessionDetail>;
 
 /** A request in full. */
 export type OpenRequest = SessionDetail["requests"][number];
+
+/** What it takes to start a session again as it was. */
+export const SessionSetting = z.object({
+  /** The variables that name its agent's folder. */
+  account: z.record(z.string(), z.string()),
+  permissionMode: z.string().nullable(),
+});
+export type SessionSetting = z.infer<typeof SessionSetting>;

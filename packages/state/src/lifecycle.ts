@@ -5,7 +5,7 @@ import { followOtherProcess, forgetProcess } from "./other-processes.js";
 import { appended, isTurnOpen, type SessionRecord, type Step } from "./record.js";
 import { closeTurn, endAllWork, noteMessage } from "./turn-log.js";
 
-const SIGNS_OF_LIFE = new Set(["SessionStart", "UserPromptSubmit", "PreToolUse", "Request"]);
+const SIGNS_OF_WORK = new Set(["UserPromptSubmit", "PreToolUse", "Request"]);
 const MOST_MODES = 8;
 /** A process that exits this soon after a stop has finished its turn, though nothing has confirmed that. */
 const EXIT_AFTER_STOP_MS = 2000;
@@ -13,7 +13,15 @@ const EXIT_AFTER_STOP_MS = 2000;
 /** Starts the session afresh. A late report of the previous run's exit must not end this run. */
 function resume(session: SessionRecord, at: number): void {
   endAllWork(session, at, "interrupted");
-  Object.assign(session, { end: null, outcome: "new", seen: true, inferred: false, modesUsed: [], background: [] });
+  Object.assign(session, {
+    end: null,
+    isLost: false,
+    outcome: "new",
+    seen: true,
+    inferred: false,
+    modesUsed: [],
+    background: [],
+  });
   session.busyAt = Math.max(session.busyAt, at);
 }
 
@@ -38,11 +46,18 @@ function noteProcess(session: SessionRecord, entry: JournalEntry): void {
   });
 }
 
+const isFoundResuming = ({ event, reason }: JournalEntry): boolean => event === "Found" && reason === "resume";
+
 function reviveIfAlive(session: SessionRecord, entry: JournalEntry): void {
-  const isAlive = SIGNS_OF_LIFE.has(entry.event) || (!session.reportsStarts && entry.event === "PostToolUse");
+  const { event, cwd } = entry;
+  const isStart = event === "SessionStart" || isFoundResuming(entry);
+  const isAlive = isStart || SIGNS_OF_WORK.has(event) || (!session.reportsStarts && event === "PostToolUse");
   if (!session.end || !isAlive || entry.timestamp < session.end.at) return;
   resume(session, entry.timestamp);
   Object.assign(session, { process: null, terminal: null, env: {} });
+  // It may be resumed with another profile or with none, and in another folder.
+  if (isStart && entry.process) session.profile = null;
+  if (isStart && cwd !== null && cwd !== session.cwd) Object.assign(session, { cwd, project: null, workplace: null });
 }
 
 /** Hooks repeat the variables that they inherited, so they must not overwrite what a pane lookup has corrected. */
@@ -102,8 +117,13 @@ export const informed: Step = (session, entry) => {
   if (entry.agent_id === null && entry.timestamp >= (session.turns.at(-1)?.startedAt ?? 0)) noteMessage(session, entry);
 };
 
-export const found: Step = (session) => {
-  if (session.evidence.length === 0) session.outcome = "found";
+export const found: Step = (session, entry) => {
+  if (session.evidence.length === 0 || isFoundResuming(entry)) session.outcome = "found";
+};
+
+/** A resumed session that was found has now reported, so it is past any dialog that held up its start. */
+export const started: Step = (session) => {
+  if (session.outcome === "found") Object.assign(session, { outcome: "new", requests: [] });
 };
 
 export function endSession(session: SessionRecord, at: number, cause: "exited" | "crash" | "replaced"): void {
@@ -115,25 +135,29 @@ export function endSession(session: SessionRecord, at: number, cause: "exited" |
   Object.assign(session, { end: { at, cause }, otherProcesses: [], background: [] });
 }
 
-export const sessionEnded: Step = (session, { timestamp: at, agent_id, failed, message }) => {
+export const sessionEnded: Step = (session, { timestamp: at, agent_id, failed, message, lost = false }) => {
   const { end, inferred } = session;
   if (agent_id !== null || at < session.busyAt) return;
   if (failed && session.headless && isTurnOpen(session) && !session.hasStopped) {
     session.error = message;
     closeTurn(session, at, "api");
   }
-  if (!end) return followOtherProcess(session, at) ? undefined : endSession(session, at, "exited");
+  if (!end && followOtherProcess(session, at)) return;
+  // The hook's word wins over an exit that was noticed first. Of several hooks, the first knows best.
+  if (!end || at < end.at) session.isLost = lost;
+  if (!end) return endSession(session, at, "exited");
   if (end.cause !== "crash") return;
   // The process's exit was noticed before its SessionEnd arrived, so it was not a crash after all.
   closeTurn(session, end.at, "interrupted");
   Object.assign(session, { inferred, end: { ...end, cause: "exited" } });
 };
 
-export const processExited: Step = (session, { timestamp: at, ppid }) => {
+export const processExited: Step = (session, { timestamp: at, ppid, lost = false }) => {
   if (ppid !== session.process?.pid) return forgetProcess(session, ppid, at);
   if (session.end || followOtherProcess(session, at)) return;
   const hasJustStopped = session.isStopUnconfirmed && at - session.turnEdgeAt < EXIT_AFTER_STOP_MS;
   const inMidTurn = isTurnOpen(session) && !hasJustStopped;
   if (inMidTurn) session.error = session.running.at(-1)?.summary ?? null;
+  session.isLost = lost;
   endSession(session, at, inMidTurn ? "crash" : "exited");
 };

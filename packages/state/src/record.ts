@@ -17,7 +17,7 @@ import type {
 } from "@fleet/protocol";
 
 /** Raise it whenever the reducer's output changes, so that older snapshots are rebuilt from the journal. */
-export const RECORD_VERSION = 9;
+export const RECORD_VERSION = 10;
 
 export interface RunningCall extends ToolCall {
   /** Its own identity, since not every agent gives calls an id. */
@@ -166,6 +166,8 @@ export interface SessionRecord {
   /** The reason to show while the session is idle or failed. */
   outcome: Reason;
   end: { at: number; cause: "exited" | "crash" | "replaced" } | null;
+  /** It ended because its tmux server or its machine went down. */
+  isLost: boolean;
   prompt: string | null;
   lastMessage: string | null;
   /** The closing question of `lastMessage`, if that is cut. */
@@ -262,6 +264,7 @@ export function newRecord(entry: JournalEntry): SessionRecord {
     endedSubagents: [],
     outcome: "new",
     end: null,
+    isLost: false,
     prompt: null,
     lastMessage: null,
     question: null,

@@ -1,7 +1,7 @@
 import type { JournalEntry, Reason, State } from "@fleet/protocol";
 import { ANY_PROGRAM } from "@fleet/protocol/internal";
 import { claimRow } from "./exec-rows.js";
-import { endSession, found, informed, noteFacts, processExited, sessionEnded } from "./lifecycle.js";
+import { endSession, found, informed, noteFacts, processExited, sessionEnded, started } from "./lifecycle.js";
 import { mirrored } from "./mirror.js";
 import { renamed, withFormerNames } from "./names.js";
 import { afterClockChange } from "./ordering.js";
@@ -27,7 +27,7 @@ import { subagentStarted, subagentStopped, toolEnded, toolStarted, toolsSettled 
 const MOST_EVIDENCE = 8;
 
 const STEPS = new Map<string, Step>([
-  ["SessionStart", () => {}],
+  ["SessionStart", started],
   ["SessionInfo", informed],
   ["SessionEnd", sessionEnded],
   ["UserPromptSubmit", prompted],

@@ -13,7 +13,7 @@ export {
 } from "./files.js";
 export { type Checkout, commitOf, findCheckout, type Project, projectOf } from "./git/checkout.js";
 export { type Comparison, compareCheckout } from "./git/compare-checkout.js";
-export { acquireLock, type Lock, type LockOwner, lockOwner, whileLocked } from "./lock.js";
+export { acquireLock, type Lock, type LockOwner, lockFolderFor, lockOwner, whileLocked } from "./lock.js";
 export { collectGarbage } from "./memory.js";
 export { checkSocketFolder, ensureHome, type FleetPaths, fleetPaths, pathsAt } from "./paths.js";
 export { NotYetKnown } from "./processes/calls.js";
@@ -21,7 +21,8 @@ export { systemProcesses } from "./processes/index.js";
 export { askProcesses, type PatientInspector, type ProcessInspector, pidExists } from "./processes/inspector.js";
 export { isContained, isElsewhere, isOtherSpace, ownSpace, usesProc } from "./processes/namespace.js";
 export type { ProcessInfo } from "./processes/source.js";
-export { shellQuote } from "./shell.js";
+export { copiesOnPath } from "./programs.js";
+export { shellQuote, shellWord } from "./shell.js";
 export { readCommentedJson, readUserFile, writeUserFile } from "./user-file.js";
 export { alarm, coalesced, type Watch, watchPath } from "./watch.js";
 export { makeFolder, replaceFile, writeJson } from "./write-files.js";

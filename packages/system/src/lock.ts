@@ -1,7 +1,7 @@
 import { lstatSync, lutimesSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { FleetError } from "@fleet/protocol";
-import { errorCode, listFolder, unlessUnavailable } from "./files.js";
+import { changedAt, errorCode, listFolder, unlessUnavailable } from "./files.js";
 import { systemProcesses } from "./processes/index.js";
 import { areApart, procTarget } from "./processes/namespace.js";
 import { makeFolder } from "./write-files.js";
@@ -26,6 +26,7 @@ export interface Lock {
 }
 
 const FREE = "free";
+const UNUSED_KEPT_MS = 24 * 3_600_000;
 // A pid from another namespace can't be checked, so its claim expires. A sandboxed client is done within seconds.
 const FOREIGN_CLAIM_MS = 60_000;
 
@@ -102,4 +103,15 @@ export async function whileLocked<T>(folder: string, what: string, work: () => T
   } finally {
     lock.release();
   }
+}
+
+/** The lock of one of many things, such as sessions. The locks in `parent` that have long been unused are removed. */
+export function lockFolderFor(parent: string, key: string): string {
+  for (const folder of listFolder(parent).map((name) => join(parent, name)))
+    if (Date.now() - (changedAt(folder) ?? 0) > UNUSED_KEPT_MS && !lockOwner(folder))
+      rmSync(folder, { recursive: true, force: true });
+  return join(
+    parent,
+    process.getBuiltinModule("node:crypto").createHash("sha256").update(key).digest("hex").slice(0, 16),
+  );
 }

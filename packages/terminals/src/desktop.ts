@@ -31,23 +31,28 @@ export async function raise(bundle: string, env: Variables, remedy: string): Pro
 interface ScriptedApp {
   name: string;
   bundle: string;
-  /** AppleScript, told to the app. It selects what fits the variable `wanted`, and then returns "found". */
+  /** AppleScript, told to the app. It has the variable `wanted`. */
   script: string;
 }
 
-/** Selects a pane through AppleScript, or failing that raises the app. `wanted` is passed as an argument. */
-export async function selectByScript(app: ScriptedApp, wanted: string | undefined): Promise<Arrival> {
-  const { name, bundle, script } = app;
-  const pickTab = `pick its tab in ${name}`;
-  if (!wanted) return raise(bundle, {}, pickTab);
+/** `wanted` is passed as an argument, and never as part of the script. */
+export function tellApp({ bundle, script }: ScriptedApp, wanted: string): Promise<string> {
   const input = `on run argv
 set wanted to item 1 of argv
 if application id "${bundle}" is not running then return
 tell application id "${bundle}"${script}
 end tell
 end run`;
+  return run("osascript", ["-", wanted], { input, deadlineMs: SCRIPT_DEADLINE_MS });
+}
+
+/** Selects a pane through a script that returns "found", or failing that raises the app. */
+export async function selectByScript(app: ScriptedApp, wanted: string | undefined): Promise<Arrival> {
+  const { name, bundle } = app;
+  const pickTab = `pick its tab in ${name}`;
+  if (!wanted) return raise(bundle, {}, pickTab);
   try {
-    const answer = await run("osascript", ["-", wanted], { input, deadlineMs: SCRIPT_DEADLINE_MS });
+    const answer = await tellApp(app, wanted);
     return answer.trim() === "found" ? { reached: "pane" } : nowhere(`its tab in ${name} has gone`);
   } catch (error) {
     const isRefused = (error as { stderr?: string }).stderr?.includes("-1743");

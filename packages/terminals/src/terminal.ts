@@ -38,7 +38,26 @@ export interface TerminalProgram {
   scope?: string;
   focus(target: Target & { id: string }, outer: OuterTerminal): Promise<Arrival>;
   isInView?(target: Target & { id: string }, outer: OuterTerminal): Promise<boolean | undefined>;
+  /** How to open a tab beside the pane that has these variables. Undefined if that isn't allowed. */
+  opener?(target: Target & { id: string }): Opener | undefined;
 }
+
+/** What a new tab runs. None of it is a user's text, which a terminal could take for a format or a command. */
+export interface Tab {
+  /** The path of a shell script. */
+  script: string;
+  /** Only letters, digits, dots, dashes and underscores. */
+  title: string;
+}
+
+/** Opens tabs, and leaves the focus where it is. */
+export interface Opener {
+  /** Such as "a new tmux window". */
+  place: string;
+  open(tab: Tab): Promise<unknown>;
+}
+
+export const SHELL = "/bin/sh";
 
 /** For how long after a key press the user counts as looking. It is longer if the terminal reports its focus. */
 export const LOOKING_SECONDS = { focused: 120, unknown: 30 };

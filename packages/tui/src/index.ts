@@ -9,5 +9,10 @@ export type {
   SessionHistory,
   SetupActions,
   SetupChange,
+  StartActions,
+  StartMeans,
+  StartOutcome,
   Survey,
+  Task,
+  TaskChoices,
 } from "./options.js";

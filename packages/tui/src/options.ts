@@ -66,6 +66,52 @@ export interface SessionHistory {
   skipped: number;
 }
 
+export interface TaskChoices {
+  /** Agents and profiles, and the one to suggest. */
+  agents: string[];
+  agent?: string;
+  /** The latest first. */
+  folders: string[];
+}
+
+export interface Task {
+  agent: string;
+  cwd: string;
+  prompt: string;
+  /** The branch of a new worktree. */
+  worktree?: string;
+}
+
+export interface StartMeans {
+  connection: Connection;
+  handOver: HandOver;
+  /** In a tmux session of fleet's own, and not in a tab of this terminal. */
+  isDetached: boolean;
+}
+
+export type StartOutcome =
+  | { type: "opened" | "folder-gone"; message: string }
+  | { type: "alive"; session: Session }
+  /** This terminal can't open a tab. `command` does the same in any shell. */
+  | { type: "no-tab"; command: string; canDetach: boolean };
+
+export interface StartActions {
+  choices(): TaskChoices;
+  start(task: Task, means: StartMeans): Promise<StartOutcome>;
+  /** `cwd` replaces the folder that the session had. */
+  resume(sessionId: string, cwd: string | undefined, means: StartMeans): Promise<StartOutcome>;
+  /** The sessions that went down with the machine or with their tmux server. */
+  lost(connection: Connection): Promise<Session[]>;
+  /** The same, but only once for each loss. */
+  newlyLost(connection: Connection): Promise<Session[]>;
+  /** Where `restore` opens them, such as "a new tmux window". */
+  restorePlace(): string;
+  restore(
+    sessions: readonly Session[],
+    connection: Connection,
+  ): Promise<{ session: Session; notes: string[]; error?: unknown }[]>;
+}
+
 export interface DashboardOptions {
   connect(): Promise<Connection>;
   /** `quit`: the dashboard is in a popup, which would cover the pane. */
@@ -75,6 +121,8 @@ export interface DashboardOptions {
     handOver: HandOver,
   ): Promise<{ reached: string; message: string; quit?: boolean }>;
   setup?: SetupActions;
+  /** Without it, no key starts or resumes a session. */
+  starts?: StartActions;
   /** Reads the agents' files, and tells how many bytes of how many it has read. */
   history?(onProgress: (done: number, total: number) => void, signal: AbortSignal): Promise<SessionHistory>;
   /** Without it, drafts last until the dashboard closes. */

@@ -22,9 +22,12 @@ export function createTmux(scratch: Scratch) {
       ...["new-session", "-d", "-P", "-F", "#{pane_id} #{pane_pid} #{pid}", "-c", cwd],
       ...["-x", String(columns), "-y", String(rows), ...shellWith(env)],
     ).split(" ");
-    if (!serverPid) scratch.defer(() => killTree(Number(server)));
+    if (serverPid !== Number(server)) scratch.defer(() => killTree(Number(server)));
     serverPid = Number(server);
+    return paneWith(id, pid);
+  }
 
+  function paneWith(id: string, pid = command("display-message", "-p", "-t", id, "#{pane_pid}")) {
     return paneOf({
       id,
       home: scratch.home,
@@ -37,5 +40,5 @@ export function createTmux(scratch: Scratch) {
     });
   }
 
-  return { socket, command, openPane };
+  return { socket, command, openPane, paneWith };
 }

@@ -28,11 +28,13 @@ import { rename } from "./rename/index.js";
 import { run } from "./run/index.js";
 import { send } from "./send/index.js";
 import { show } from "./show/index.js";
+import { newTask, restore, resume } from "./start/index.js";
 import { status } from "./status/index.js";
 import { stop } from "./stop/index.js";
 import { usage } from "./usage/index.js";
 import { wait } from "./wait/index.js";
 import { web } from "./web/index.js";
+import { worktree } from "./worktree/index.js";
 
 export const commands: Command[] = [
   dashboard,
@@ -45,6 +47,10 @@ export const commands: Command[] = [
   history,
   usage,
   rename,
+  newTask,
+  resume,
+  restore,
+  worktree,
   allow,
   deny,
   answer,

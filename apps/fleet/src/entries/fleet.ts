@@ -24,7 +24,10 @@ if (typeof process.getBuiltinModule !== "function") {
   const isDone = mayBeQuick
     ? await (await import("./quick.js")).runQuickly(args)
     : isOfPast && (await (await import("./past.js")).runPast(args));
-  if (!isDone) await (await import("./cli.js")).main(args);
+  const ownWords = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  const isStart = ["new", "resume"].includes(args[0] ?? "") && !ownWords.includes("--help") && !ownWords.includes("-h");
+  if (isStart) await (await import("./start.js")).runStart(args);
+  else if (!isDone) await (await import("./cli.js")).main(args);
 }
 
 export {};

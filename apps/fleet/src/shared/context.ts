@@ -6,6 +6,7 @@ import { builtInAdapters } from "@fleet/adapters/built-in";
 import { anyProgram } from "@fleet/adapters/internal";
 import type { Runtime } from "@fleet/hook-client/internal";
 import type { Sources } from "@fleet/observer-core/client";
+import type { StartContext } from "@fleet/profiles";
 import { fleetPaths } from "@fleet/system";
 
 export const paths = fleetPaths();
@@ -39,3 +40,10 @@ export const runtime: Runtime = {
     return allAdapters();
   },
 };
+
+export const startContext = (standInKey?: string): StartContext => ({
+  paths,
+  adapters: allAdapters(),
+  env: process.env,
+  standInKey,
+});

@@ -4,9 +4,11 @@ import { readUserFile } from "@fleet/system";
 import { paths } from "./context.js";
 import { connectOrStart } from "./observer.js";
 
+export const isEnabled = (): boolean => readUserFile(paths.config, ConfigFile).control.enabled;
+
 /** The observer checks this too. Checking here lets the refusal come before any other error. */
 export function checkEnabled(): void {
-  if (readUserFile(paths.config, ConfigFile).control.enabled) return;
+  if (isEnabled()) return;
   throw new FleetError("Commands may not act on a session yet, since an agent with a shell could run them too.", {
     hint: "Run `fleet config set control.enabled true`. The dashboard's keys always work.",
   });

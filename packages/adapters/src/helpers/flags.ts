@@ -19,3 +19,11 @@ export function takeOption(args: readonly string[], ...names: string[]): { value
   }
   return { values, rest: [...rest, ...text] };
 }
+
+/** An option whose value may look like anything. After `=`, some parsers would drop the quotes around it. */
+export const withText = (option: string, text: string): string[] =>
+  /^["']/.test(text) ? [option, text] : [`${option}=${text}`];
+
+/** Adds options after any subcommand, and before `--`. */
+export const withOptions = (args: readonly string[], added: readonly string[]): string[] =>
+  args.toSpliced(optionsIn(args).length, 0, ...added);

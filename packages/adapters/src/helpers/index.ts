@@ -20,7 +20,7 @@ export {
   withLineFeeds,
   writing,
 } from "./file-changes.js";
-export { hasFlag, optionsIn, takeOption } from "./flags.js";
+export { hasFlag, optionsIn, takeOption, withOptions, withText } from "./flags.js";
 export { foldersAbove } from "./folders.js";
 export { pathsBelow, textFacts, tokens } from "./history.js";
 export { inputAsText, joinLines } from "./input-text.js";

@@ -16,6 +16,8 @@ export interface InboxHeader {
   pid: number | null;
   /** The pid namespace in which those two count. */
   space?: string;
+  /** `gone` if the tmux server that its variables name had ended. */
+  tmux?: string;
   env: Record<string, string>;
 }
 
@@ -27,9 +29,9 @@ export function parseInboxFile(bytes: Buffer): { header: InboxHeader; input: Buf
   const [format, ...fields] = bytes.toString("utf8", 0, Math.max(0, end)).split("\0");
   if (format !== INBOX_FORMAT) return undefined;
   const pairs = fields.map((field) => /^(\w+)=(.+)$/s.exec(field)?.slice(1, 3)).filter((pair) => pair !== undefined);
-  const { tool, event, request, ppid, pid, space, ...env } = Object.fromEntries(pairs) as Record<string, string>;
+  const { tool, event, request, ppid, pid, space, tmux, ...env } = Object.fromEntries(pairs) as Record<string, string>;
   return {
-    header: { tool: tool ?? "", event, request, ppid: toPid(ppid), pid: toPid(pid), space, env },
+    header: { tool: tool ?? "", event, request, ppid: toPid(ppid), pid: toPid(pid), space, tmux, env },
     input: bytes.subarray(end + 2),
   };
 }

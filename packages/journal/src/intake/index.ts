@@ -3,6 +3,7 @@ import { defaultAdapter, describeCall, replacesSession } from "@fleet/adapters/i
 import { type EventInput, type FleetEvent, type ProcessId, parseEvent } from "@fleet/protocol";
 import { isOtherSpace, type ProcessInfo, type Project, projectOf, systemProcesses } from "@fleet/system";
 import { StopCheck } from "../evidence/stop-check.js";
+import { tmuxServerOf } from "../evidence/tmux-server.js";
 import type { SkipCause } from "../inbox/files.js";
 import { CANONICAL, type InboxHeader } from "../inbox/format.js";
 import { addProject, completeRequest, completeStop, type Report } from "./complete.js";
@@ -44,6 +45,7 @@ export const WITHOUT_TRUSTED_FIELDS = {
   unconfirmed: undefined,
   reviewed: undefined,
   beside: undefined,
+  lost: undefined,
   parent: undefined,
   viewer: undefined,
 };
@@ -149,6 +151,8 @@ export function createIntake(adapters: readonly Adapter[], processes = systemPro
       .normalize(input)
       ?.map((event) => parseEvent({ ...event, ...context, timestamp: timeOf(event, timestamp) }));
     if (!events?.every((event): event is Report => Boolean(event?.session_id))) return "unusable";
+    if (header.tmux === "gone" && !isForeign && tmuxServerOf(own))
+      for (const event of events) if (event.event === "SessionEnd") event.lost = true;
     const request = events.find(({ event }) => event === "Request");
     if (request && header.request) request.request_id = header.request;
     for (const event of events) completeStop(finish(event, adapter, origin), adapter);

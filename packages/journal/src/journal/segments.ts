@@ -1,5 +1,6 @@
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { JournalEntry } from "@fleet/protocol";
 import { parseEntry } from "@fleet/protocol/internal";
 import { type FleetPaths, jsonLines, listFolder, readRange, unlessUnavailable } from "@fleet/system";
@@ -46,6 +47,28 @@ export function* readJournal(
 export function removeOldSegments(paths: FleetPaths, now: number): void {
   for (const segment of listSegments(paths).slice(0, -1)) {
     if (now - changedAt(paths, segment) > RETENTION_MS) rmSync(join(paths.journal, segment), { force: true });
+  }
+}
+
+/** The entries whose lines hold one of the marks, in order. No other line is parsed. */
+export async function* entriesWith(
+  paths: FleetPaths,
+  marks: readonly string[],
+  changedSince = 0,
+): AsyncGenerator<JournalEntry> {
+  for (const segment of listSegments(paths).filter((name) => changedAt(paths, name) >= changedSince)) {
+    const bytes = unlessUnavailable(() => readRange(join(paths.journal, segment), 0)) ?? Buffer.alloc(0);
+    const starts = new Set<number>();
+    for (const mark of marks)
+      for (let at = bytes.indexOf(mark); at >= 0; at = bytes.indexOf(mark, at + 1))
+        starts.add(bytes.lastIndexOf(10, at) + 1);
+    for (const start of [...starts].sort((a, b) => a - b)) {
+      const [entry] = [...jsonLines(bytes.subarray(start, bytes.indexOf(10, start) + 1 || bytes.length))].map(
+        parseEntry,
+      );
+      if (entry) yield entry;
+    }
+    await letOthersRun();
   }
 }
 

@@ -1,4 +1,4 @@
-import { reportOn } from "@fleet/journal";
+import { bootTime, reportOn, tmuxServerOf } from "@fleet/journal";
 import { isAtRest, type SessionRecord } from "@fleet/state";
 import { isElsewhere, pidExists } from "@fleet/system";
 import { type EvidenceContext, liveSessions, type Source } from "./context.js";
@@ -27,12 +27,19 @@ export function exits(context: EvidenceContext): Source {
       const gone = doubtful.filter(({ process }) => process && ended.has(process));
       // At the first pass the process may have been gone for days, so date its exit just after its last event.
       const timeOf = (session: SessionRecord): number => (tick === 0 ? session.updatedAt + 1 : Date.now());
+      function isLost({ updatedAt, env }: SessionRecord): boolean {
+        const server = tmuxServerOf(env);
+        const hasServerGone =
+          server !== undefined && !context.processes.read(server) && !context.processes.isUnknown(server);
+        return hasServerGone || (tick === 0 && updatedAt < bootTime());
+      }
       context.record(
         gone.map((session) =>
           reportOn(session, "process", {
             event: "ProcessExit",
             ppid: session.process?.pid,
             timestamp: timeOf(session),
+            lost: isLost(session) || undefined,
           }),
         ),
       );

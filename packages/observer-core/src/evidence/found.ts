@@ -1,3 +1,4 @@
+import { isResuming } from "@fleet/adapters/internal";
 import { profileIn, reportOn } from "@fleet/journal";
 import type { EventInput } from "@fleet/protocol";
 import { foundSessionId, sameProcess } from "@fleet/state";
@@ -25,6 +26,16 @@ export function folderFacts(cwd: string | null | undefined): Partial<EventInput>
   return cwd ? { cwd, ...projectOf(cwd), commit: checkout && commitOf(checkout) } : {};
 }
 
+/** The session that fleet has started this process to resume. Its id is then the launch's. */
+function resumedBy({ store }: EvidenceContext, { adapter, argv, env }: AgentProcess): Partial<EventInput> | undefined {
+  const { FLEET_LAUNCH_ID: id = "" } = env;
+  const sessionId = id.slice(adapter.name.length + 1);
+  const known = store.records.get(id);
+  if (!id.startsWith(`${adapter.name}:`) || known?.end === null || !isResuming(adapter, argv, sessionId))
+    return undefined;
+  return { session_id: sessionId, reason: "resume", timestamp: known?.end.at };
+}
+
 /** Gives a row to each agent that runs without having reported. */
 export function foundAgents(context: EvidenceContext): Source {
   const accountedFor = new WeakSet<AgentProcess>();
@@ -48,11 +59,13 @@ export function foundAgents(context: EvidenceContext): Source {
         const cwd = isNew ? context.processes.folderOf(agent.pid) : undefined;
         accountedFor.add(agent);
         if (!isNew) continue;
-        const session = { tool: agent.adapter.name, sessionId: foundSessionId(agent.pid) };
+        const resumed = resumedBy(context, agent);
+        const session = { tool: agent.adapter.name, sessionId: resumed?.session_id ?? foundSessionId(agent.pid) };
         const facts = {
           ...processFacts(agent),
           ...folderFacts(cwd),
-          timestamp: Math.floor(agent.startedAt),
+          reason: resumed?.reason,
+          timestamp: Math.max(Math.floor(agent.startedAt), resumed?.timestamp ?? 0),
         };
         context.record([reportOn(session, "process", { event: "Found", ...facts })]);
       }

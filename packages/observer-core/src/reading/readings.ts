@@ -1,6 +1,7 @@
-import { ConversationReader } from "@fleet/conversations";
+import { accountOf, ConversationReader } from "@fleet/conversations";
 import { foldPastSessions } from "@fleet/journal";
 import type { Changes, ControlCall, Conversation, Session } from "@fleet/protocol";
+import type { SessionSetting } from "@fleet/protocol/internal";
 import { isAtRest, type SessionRecord } from "@fleet/state";
 import { matchSession, noSuchSession } from "../store/select.js";
 import { isListed, type SessionStore } from "../store/session-store.js";
@@ -63,6 +64,15 @@ export class Readings {
 
   async changes({ session, patches }: Call<"changes">): Promise<Changes> {
     return changesIn(await this.#recordOf(session), this.#store, this.#sources.place, patches);
+  }
+
+  async setting({ session: id }: Call<"setting">): Promise<SessionSetting> {
+    const session = await this.#recordOf(id);
+    const { tool, sessionId, permissionMode } = session;
+    const adapter = this.#sources.adapters.find(({ name }) => name === tool);
+    // A shared daemon's hooks, and reports, bring no variables. The folder that has its transcript tells them.
+    const [kept] = session.process ? [] : await keptRecords(this.#sources, this.#store, tool, sessionId);
+    return { account: adapter ? accountOf(adapter, (kept ?? session).env).env : {}, permissionMode } as SessionSetting;
   }
 
   async #recordOf(id: string): Promise<SessionRecord> {

@@ -108,6 +108,7 @@ export function createHandlers({
     },
     show: ({ session }) => effects.detail(recordOf(session)),
     find: (call) => catchUp().then(() => readings.find(call)),
+    setting: (call) => readings.setting(call),
     conversation: (call) => readings.conversation(call),
     changes: (call) => readings.changes(call),
     rename({ session, title }) {

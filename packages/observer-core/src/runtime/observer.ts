@@ -1,5 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { rmSync } from "node:fs";
+import { noteObserverStop } from "@fleet/journal";
 import { messageOf } from "@fleet/protocol/internal";
 import type { SessionRecord } from "@fleet/state";
 import { alarm, coalesced, ensureHome, systemProcesses, unlessUnavailable, watchPath } from "@fleet/system";
@@ -142,6 +143,7 @@ export async function startObserver({
       faults.contain("inbox", () => pipeline.collectNow());
       faults.contain("journal", () => pipeline.flush());
       faults.contain("snapshot", () => pipeline.tidy(Date.now()));
+      unlessUnavailable(() => noteObserverStop(paths));
       faults.log("stopped");
     }
     isRunning = false;

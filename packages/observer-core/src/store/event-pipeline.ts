@@ -129,7 +129,7 @@ export class EventPipeline {
       this.bus.publish("sessions", () => ({ type: "removed", session: id }));
       if (host === null) removeSessionFile(this.#paths, sessionFileName(sessionId));
     }
-    this.#publishRenamed();
+    this.#publishAffected();
     if (this.store.seq === this.#savedSeq && expired.length === 0) return;
     saveSnapshot(this.#paths, this.store, this.#collector.journal.position());
     this.#savedSeq = this.store.seq;
@@ -153,10 +153,10 @@ export class EventPipeline {
         for (const listener of this.#listeners) listener(change, entry);
       }
     }
-    this.#publishRenamed();
+    this.#publishAffected();
   }
 
-  #publishRenamed(): void {
-    for (const record of this.store.takeRenamed()) this.publish(record);
+  #publishAffected(): void {
+    for (const record of this.store.takeAffected()) this.publish(record);
   }
 }

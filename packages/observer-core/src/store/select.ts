@@ -44,7 +44,7 @@ function hadName({ name, formerNames = [], tool, sessionId, cwd, host, link }: S
 
 // From the most exact to the loosest. The first that matches anything decides.
 const FIRST_WAYS: Way[] = [
-  ({ id, sessionId, name }, { words }) => [id, sessionId, name].includes(words),
+  ({ id, sessionId, name, launchId }, { words }) => [id, sessionId, name, launchId].includes(words),
   ({ terminal, host }, { words }) =>
     host === null && terminal?.kind === "tmux" && [terminal.id, terminal.label].includes(words),
   ({ name }, { words }) => [":", "@", "#"].some((mark) => name.startsWith(words + mark)),

@@ -2,6 +2,7 @@ import { foldJournal } from "@fleet/journal";
 import { type JournalEntry, type Session, type SessionAction, type SessionDetail, sortSessions } from "@fleet/protocol";
 import { type Change, changesOf, isExpired, linkOf, type SessionRecord } from "@fleet/state";
 import type { FleetPaths } from "@fleet/system";
+import { Collisions } from "./collisions.js";
 import { distinctNames, shortName } from "./names.js";
 import { type OfferOf, toDetail, toMirrorView, toSession } from "./view.js";
 
@@ -27,7 +28,8 @@ export class SessionStore {
   readonly #names = new Map<string, string>();
   // Names are worked out when they are asked for, so that folding a long journal doesn't pay for them.
   readonly #unnamedGroups = new Set<string>();
-  readonly #renamed = new Set<string>();
+  readonly #affected = new Set<string>();
+  readonly #collisions = new Collisions();
   seq: number;
   /** Set by an observer. Without one, nothing can be answered. */
   offerOf: OfferOf | undefined;
@@ -63,26 +65,35 @@ export class SessionStore {
       this.#leaveGroup(record);
       this.#records.delete(record.id);
       this.#names.delete(record.id);
-      this.#renamed.delete(record.id);
+      this.#affected.delete(record.id);
+      this.#collisions.forget(record);
     }
     return expired;
   }
 
-  /** The sessions whose names have changed since the last call, because another came or went. */
-  takeRenamed(): SessionRecord[] {
-    this.#assignNames();
-    const renamed = [...this.#renamed].flatMap((id) => this.#records.get(id) ?? []);
-    this.#renamed.clear();
-    return renamed.filter(isListed);
+  /** The sessions whose names or collisions another session has changed since the last call. */
+  takeAffected(): SessionRecord[] {
+    this.#catchUp();
+    const affected = [...this.#affected].flatMap((id) => this.#records.get(id) ?? []);
+    this.#affected.clear();
+    return affected.filter(isListed);
   }
 
   view(record: SessionRecord): Session {
-    this.#assignNames();
+    this.#catchUp();
     const name = this.#names.get(record.id) ?? shortName(record);
     const session = record.mirror
       ? toMirrorView(record, record.mirror, name, this.isLinkUp(linkOf(record)))
       : toSession(record, name, this.offerOf);
-    return { ...session, actions: this.actionsOf(record), ...this.queueOf(record) };
+    const collisions = this.#collisions
+      .of(record.id)
+      .map(([other, files]) => ({ session: other, name: this.#names.get(other) ?? other, files }));
+    return {
+      ...session,
+      ...(collisions.length > 0 && { collisions }),
+      actions: this.actionsOf(record),
+      ...this.queueOf(record),
+    };
   }
 
   list(): Session[] {
@@ -96,6 +107,7 @@ export class SessionStore {
   #put(record: SessionRecord): void {
     const before = this.#records.get(record.id);
     this.#records.set(record.id, record);
+    this.#collisions.note(before, record);
     if (before && hasSameName(before, record)) return;
     if (before) this.#leaveGroup(before);
     if (!isListed(record)) return;
@@ -112,13 +124,15 @@ export class SessionStore {
     this.#unnamedGroups.add(group);
   }
 
-  #assignNames(): void {
+  #catchUp(): void {
+    for (const id of this.#collisions.update()) this.#affected.add(id);
     for (const group of this.#unnamedGroups) {
       const members = [...(this.#groups.get(group) ?? [])].sort().flatMap((id) => this.#records.get(id) ?? []);
       const names = distinctNames(group.slice(1), members);
       for (const [index, { id }] of members.entries()) {
         const name = names[index] ?? id;
-        if (this.#names.has(id) && this.#names.get(id) !== name) this.#renamed.add(id);
+        if (this.#names.has(id) && this.#names.get(id) !== name)
+          for (const each of [id, ...this.#collisions.of(id).map(([other]) => other)]) this.#affected.add(each);
         this.#names.set(id, name);
       }
     }

@@ -80,6 +80,8 @@ export function toSession(session: SessionRecord, name: string, offerOf: OfferOf
     subagents: session.subagents.length,
     background: session.background.length > 0 ? session.background : undefined,
     parent: session.parent ?? undefined,
+    // An agent that this one starts inherits the variable.
+    launchId: session.parent ? undefined : session.env.FLEET_LAUNCH_ID,
     ended: session.end ? true : undefined,
     unreported: !session.hooked && !session.end && session.process ? true : undefined,
     usage: session.usage ?? undefined,

@@ -1,10 +1,9 @@
-import { shellQuote } from "@fleet/system";
+import { shellWord } from "@fleet/system";
 import type { Launch } from "./plan.js";
 
 export const MASK = "********";
 const SECRET_NAME = /key|token(?!s)|secret|passw|credential|header|cookie|auth/i;
 
-const quoted = (word: string): string => (/^[\w./=:,@%+-]+$/.test(word) ? word : shellQuote(word));
 const withoutUrlSecrets = (text: string): string =>
   text.replace(/(?<=:\/\/)[^/\s]+(?=@)/g, MASK).replace(/(?<=:\/\/\S*[?&][\w-]+=)[^&\s"]+/g, MASK);
 
@@ -19,12 +18,12 @@ export function describeLaunch({ adapter, cwd, set, unset, program, args, files,
   const masked = (name: string, value: string): string =>
     value && SECRET_NAME.test(name) ? MASK : withoutUrlSecrets(value);
   return [
-    `cd ${quoted(cwd)}`,
+    `cd ${shellWord(cwd)}`,
     ...(unset.length > 0 ? [`unset ${unset.join(" ")}`] : []),
-    ...Object.entries(set).map(([name, value]) => `export ${name}=${quoted(masked(name, value))}`),
+    ...Object.entries(set).map(([name, value]) => `export ${name}=${shellWord(masked(name, value))}`),
     ...Object.keys(files).map((name) => `# ${privateFolder}/${name} holds the profile while the agent runs`),
     [program, ...args.map((word, index) => maskedArgument(word, adapter.launch?.plainSettings, args[index - 1]))]
-      .map(quoted)
+      .map(shellWord)
       .join(" "),
   ];
 }

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { Adapter, Launcher } from "@fleet/adapters";
+import { hasFlag, withOptions } from "@fleet/adapters/helpers";
 import { defaultAdapter } from "@fleet/adapters/internal";
 import { FleetError, type Profile } from "@fleet/protocol";
 import { type FleetPaths, readCommentedJson, unlessUnavailable } from "@fleet/system";
@@ -28,6 +29,7 @@ export interface LaunchOptions {
 
 /** It holds the key: print it only through `describeLaunch`. */
 export interface Launch {
+  /** The agent's name where there is no profile. */
   profile: string;
   adapter: Adapter;
   program: string;
@@ -109,5 +111,32 @@ export async function planLaunch(profile: Profile, options: LaunchOptions): Prom
     paths,
     privateFolder,
     files: recipe.files ?? {},
+  };
+}
+
+/** Works out how to start an agent with no profile: as the user's own shell would. */
+export function planPlainLaunch(adapter: Adapter & { program: string }, options: LaunchOptions): Launch {
+  const { paths, env = process.env, args = [], yolo } = options;
+  const cwd = existingFolder(options.cwd ?? ".");
+  const flags = adapter.opening?.yoloFlags;
+  if (yolo && !flags)
+    throw new FleetError(`fleet doesn't know how to turn off the prompts of ${adapter.label}.`, {
+      hint: "Give its own flag after `--`.",
+      exitCode: 2,
+    });
+  const set = proxyVariables(chooseProxy({ name: adapter.name }, options.proxy), {});
+  return {
+    profile: adapter.name,
+    adapter,
+    program: adapter.program,
+    args: yolo && flags && !hasFlag(args, ...flags) ? withOptions(args, flags.slice(0, 1)) : [...args],
+    cwd,
+    env: { ...env, ...(options.cwd && { PWD: cwd }), ...set },
+    set,
+    unset: [],
+    headless: adapter.launch?.isHeadless(args) ?? false,
+    paths,
+    privateFolder: newPrivateFolder(paths),
+    files: {},
   };
 }

@@ -1,7 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { ensureHome, type FleetPaths, listFolder, pidExists } from "@fleet/system";
+import { ensureHome, type FleetPaths, listFolder, pidExists, readText } from "@fleet/system";
+
+/** The shell of a new tab writes its pid there, and from then on owns the folder. */
+export const TAB_PID_FILE = ".pid";
 
 const parentOf = (paths: FleetPaths): string => join(paths.home, "launches");
 const remove = (folder: string): void => rmSync(folder, { recursive: true, force: true });
@@ -13,21 +16,29 @@ export const newPrivateFolder = (paths: FleetPaths): string =>
 function removeAbandoned(paths: FleetPaths): void {
   for (const name of listFolder(parentOf(paths))) {
     const owner = /^(\d+)-[\da-f]{8}$/.exec(name)?.[1];
-    if (owner && !pidExists(Number(owner))) remove(join(parentOf(paths), name));
+    const folder = join(parentOf(paths), name);
+    const owners = [owner, readText(join(folder, TAB_PID_FILE))].map(Number).filter((pid) => pid > 0);
+    if (owner && !owners.some(pidExists)) remove(folder);
   }
 }
 
-/** Returns the function that removes them. They also go when this process exits. */
-export function writePrivateFiles(paths: FleetPaths, folder: string, files: Record<string, string>): () => void {
+/** Returns the function that removes them. */
+export function leavePrivateFiles(paths: FleetPaths, folder: string, files: Record<string, string>): () => void {
   removeAbandoned(paths);
   if (Object.keys(files).length === 0) return () => {};
+  ensureHome(paths);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, basename(name)), text, { mode: 0o600 });
+  return () => remove(folder);
+}
+
+/** The same for files that also go when this process exits. */
+export function writePrivateFiles(paths: FleetPaths, folder: string, files: Record<string, string>): () => void {
   function cleanUp(): void {
     process.off("exit", cleanUp);
     remove(folder);
   }
-  ensureHome(paths);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
   process.on("exit", cleanUp);
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, basename(name)), text, { mode: 0o600 });
+  leavePrivateFiles(paths, folder, files);
   return cleanUp;
 }

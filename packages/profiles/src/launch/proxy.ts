@@ -1,7 +1,10 @@
 import { FleetError, type Profile } from "@fleet/protocol";
 
 /** `true` asks for the profile's own. */
-export function chooseProxy(profile: Profile, wanted: string | boolean | undefined): string | undefined {
+export function chooseProxy(
+  profile: Pick<Profile, "name" | "proxy">,
+  wanted: string | boolean | undefined,
+): string | undefined {
   if (!wanted) return undefined;
   const proxy = (wanted === true ? profile.proxy : wanted)?.trim();
   if (!proxy) {

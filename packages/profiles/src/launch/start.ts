@@ -21,13 +21,17 @@ export interface RunningLaunch {
 export const exitCodeOf = ({ code, signal }: Ending): number =>
   signal ? 128 + constants.signals[signal] : (code ?? 1);
 
+export const notOnPath = ({ adapter, program }: Launch): FleetError =>
+  new FleetError(`\`${program}\` is not on the PATH.`, {
+    hint: `Install ${adapter.label}, or add its folder to the PATH.`,
+    exitCode: 127,
+  });
+
 // Node's own message may quote a variable's value, so only the code is shown.
-function startFailure({ adapter, program, profile }: Launch, cause: unknown): FleetError {
+function startFailure(launch: Launch, cause: unknown): FleetError {
+  const { program, profile } = launch;
   const code = errorCode(cause);
-  if (code === "ENOENT") {
-    const hint = `Install ${adapter.label}, or add its folder to the PATH.`;
-    return new FleetError(`\`${program}\` is not on the PATH.`, { hint, exitCode: 127 });
-  }
+  if (code === "ENOENT") return notOnPath(launch);
   return new FleetError(`\`${program}\` could not be started (${code}).`, {
     hint: `Check that it runs in a shell, and see \`fleet run ${profile} --dry-run\`.`,
     exitCode: 126,

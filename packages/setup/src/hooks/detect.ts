@@ -1,8 +1,7 @@
 import { spawn } from "node:child_process";
-import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
+import { existsSync } from "node:fs";
 import type { HookEvent, Place } from "@fleet/adapters";
-import { unlessUnavailable } from "@fleet/system";
+import { copiesOnPath, unlessUnavailable } from "@fleet/system";
 import type { Agent, SettingsAgent } from "./site.js";
 
 // Long enough for an agent that unpacks itself on its first run.
@@ -16,19 +15,7 @@ export interface Program {
 
 const compareVersions = (a: string, b: string): number => a.localeCompare(b, "en", { numeric: true });
 
-const isProgram = (path: string): boolean =>
-  unlessUnavailable(() => accessSync(path, constants.X_OK) ?? statSync(path).isFile()) ?? false;
-
-/** Every distinct copy on the PATH. Relative entries would run a program from whichever folder fleet is in. */
-export function programsOf({ program }: Agent, { env }: Place): string[] {
-  if (!program) return [];
-  const folders = (env.PATH ?? "").split(delimiter).filter(isAbsolute);
-  // WSL appends Windows' PATH. What npm has installed there, beside a .cmd, reads other settings.
-  const isOfWindows = (path: string): boolean => Boolean(env.WSL_DISTRO_NAME) && existsSync(`${path}.cmd`);
-  const paths = folders.map((folder) => join(folder, program)).filter((path) => isProgram(path) && !isOfWindows(path));
-  const targets = paths.map((path) => unlessUnavailable(() => realpathSync(path)));
-  return paths.filter((_, index) => targets.indexOf(targets[index]) === index);
-}
+export const programsOf = ({ program }: Agent, { env }: Place): string[] => (program ? copiesOnPath(program, env) : []);
 
 export function isFound(agent: Agent, place: Place): boolean {
   return programsOf(agent, place).length > 0 || (agent.folder !== undefined && existsSync(agent.folder(place)));

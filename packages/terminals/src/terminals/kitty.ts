@@ -2,7 +2,7 @@ import * as z from "zod";
 import { isMac, raise, ruleOutWindow } from "../desktop.js";
 import { idleSeconds } from "../processes.js";
 import { runFirst } from "../run.js";
-import { digits, LOOKING_SECONDS, nowhere, type TerminalProgram, type Variables } from "../terminal.js";
+import { digits, LOOKING_SECONDS, nowhere, SHELL, type TerminalProgram, type Variables } from "../terminal.js";
 
 const BUNDLE = "net.kovidgoyal.kitty";
 const SWITCH_ON = "set `allow_remote_control socket-only` and `listen_on unix:/tmp/kitty` in kitty.conf";
@@ -28,6 +28,14 @@ export const kitty: TerminalProgram = {
   process: /^kitty$/,
   scope: "KITTY_LISTEN_ON",
   identify: (env) => digits(env.KITTY_WINDOW_ID),
+  opener: ({ env }) =>
+    listens(env)
+      ? {
+          place: "a new kitty tab",
+          open: ({ script, title }) =>
+            remote(env, "launch", "--type=tab", "--keep-focus", `--tab-title=${title}`, SHELL, script),
+        }
+      : undefined,
 
   async focus({ env, id }) {
     if (!listens(env)) return raise(BUNDLE, env, SWITCH_ON);

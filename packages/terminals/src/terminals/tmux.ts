@@ -10,6 +10,7 @@ import {
 } from "../terminal.js";
 import { type Client, listClients, type TmuxCaller, tmuxCaller } from "../tmux/clients.js";
 import { tmux as command, paneAddress } from "../tmux/panes.js";
+import { tmuxWindows } from "../tmux/windows.js";
 
 const JUST_TYPED_SECONDS = 3;
 
@@ -67,6 +68,8 @@ export const tmux: TerminalProgram = {
   name: "tmux",
   process: /^tmux/,
   identify: (env) => paneAddress(env)?.id,
+  // A program that was started in a pane and has its own terminal sets TERM_PROGRAM anew.
+  opener: ({ env }) => ((env.TERM_PROGRAM ?? "tmux") === "tmux" ? tmuxWindows : undefined),
 
   async focus(target, outer) {
     const socket = paneAddress(target.env)?.socket ?? "";

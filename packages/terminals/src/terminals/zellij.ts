@@ -1,7 +1,17 @@
+import { writeFile } from "node:fs/promises";
 import { setTimeout as pause } from "node:timers/promises";
 import { atTerminals, idleSeconds, terminalVariables } from "../processes.js";
 import { hasTerminal, run, runInTerminal, succeeds } from "../run.js";
-import { digits, LOOKING_SECONDS, nowhere, type TerminalProgram, throughClient, type Variables } from "../terminal.js";
+import {
+  digits,
+  LOOKING_SECONDS,
+  nowhere,
+  SHELL,
+  type Tab,
+  type TerminalProgram,
+  throughClient,
+  type Variables,
+} from "../terminal.js";
 
 const ACTION_TRIES = 4;
 const ATTACH_LOOKS = 25;
@@ -75,12 +85,30 @@ function clientOf(env: Variables): number | undefined {
   return fitting.length === 1 ? fitting[0]?.pid : undefined;
 }
 
+const layoutOf = ({ script }: Tab): string => `layout {
+  pane size=1 borderless=true { plugin location="tab-bar"; }
+  pane command="${SHELL}" close_on_exit=true { args ${JSON.stringify(script)}; }
+  pane size=1 borderless=true { plugin location="status-bar"; }
+}
+`;
+
+/** Only a layout can give a new tab a command. That tab takes the focus, which is then given back. */
+async function openTab(session: string, tab: Tab): Promise<void> {
+  const tabs = (await action(session, "dump-layout")).match(/^ {4}tab .*/gm) ?? [];
+  const earlier = tabs.findIndex((line) => / focus=true[^"]*$/.test(line));
+  const layout = `${tab.script}.kdl`;
+  await writeFile(layout, layoutOf(tab));
+  await action(session, "new-tab", "--layout", layout, `--name=${tab.title}`);
+  if (earlier >= 0) await succeeds(action(session, "go-to-tab", String(earlier + 1)));
+}
+
 export const zellij: TerminalProgram = {
   kind: "zellij",
   name: "zellij",
   process: /^zellij$/,
   scope: "ZELLIJ_SESSION_NAME",
   identify: (env) => (env.ZELLIJ_SESSION_NAME ? digits(env.ZELLIJ_PANE_ID) : undefined),
+  opener: ({ env }) => ({ place: "a new zellij tab", open: (tab) => openTab(env.ZELLIJ_SESSION_NAME ?? "", tab) }),
 
   async focus({ env, id }, outer) {
     const [session, pane] = [env.ZELLIJ_SESSION_NAME ?? "", `terminal_${id}`];

@@ -2,7 +2,7 @@ import { Editor } from "../editor/editor.js";
 import { bold, dim, fit, gap, joined, type Line, lineWidth, span, textWidth } from "../text/line.js";
 import { paragraph } from "../text/wrap.js";
 import { footer, type Hint } from "../views/bars.js";
-import { CANCEL, showInline } from "./inline.js";
+import { CANCEL, type Dialog, showInline } from "./inline.js";
 import { cursorMark, windowOf } from "./rows.js";
 
 export type Values<Name extends string> = Record<Name, string>;
@@ -15,6 +15,10 @@ export interface Field<Name extends string> {
   placeholder?: string;
   /** Makes it a choice among these, and not text. */
   options?: readonly string[];
+  /** Texts that Ctrl-N and Ctrl-P put in its place. */
+  suggestions?: readonly string[];
+  /** Ctrl-J and pasted text may break its line. */
+  isMultiline?: boolean;
   /** What to show for the text. It must keep the number of characters. */
   mask?(text: string, values: Values<Name>): string;
   when?(values: Values<Name>): boolean;
@@ -36,11 +40,15 @@ function optionsLine(options: readonly string[], chosen: string, width: number):
   return lineWidth(line) <= width ? line : [dim("‹ "), span(chosen, { colour: "cyan" }), dim(" ›")];
 }
 
-/** Enter goes to the next field, and saves on the last. Undefined if the user cancels. */
-export function fillForm<Name extends string>(
-  title: string,
+const SUGGESTION_STEPS: Record<string, number> = { "ctrl-n": 1, "ctrl-p": -1 };
+const MOST_SUGGESTIONS_SHOWN = 5;
+const MOST_ROWS = 6;
+
+/** Enter goes to the next field, and on the last does what `verb` says. */
+export function formDialog<Name extends string>(
   fields: readonly Field<Name>[],
-): Promise<Values<Name> | undefined> {
+  { title, verb = "save" }: { title?: string; verb?: string },
+): Dialog<Values<Name>> & { values(): Values<Name> } {
   const rows = fields.map((field) => ({ ...field, input: new Editor(field.initial ?? field.options?.[0] ?? "") }));
   type Row = (typeof rows)[number];
   const values = (): Values<Name> =>
@@ -53,7 +61,7 @@ export function fillForm<Name extends string>(
   function valueLine({ input, options, mask, placeholder = "" }: Row, isHere: boolean, width: number): Line {
     if (options) return isHere ? optionsLine(options, input.text, width) : [span(input.text)];
     const shown = mask?.(input.text, values()) ?? input.text;
-    const line = isHere ? input.line(width, shown) : [span(shown)];
+    const line = isHere ? input.line(width, shown) : [span(shown.replaceAll("\n", "↵"))];
     return shown === "" ? [...line, dim(placeholder)] : line;
   }
 
@@ -69,40 +77,66 @@ export function fillForm<Name extends string>(
   function hints(): Hint[] {
     const { length, [cursor]: row } = visible();
     const all: (Hint | false)[] = [
-      ["Enter", cursor < length - 1 ? "next" : "save"],
+      ["Enter", cursor < length - 1 ? "next" : verb],
       Boolean(row?.options) && ["←→", "choose"],
-      cursor < length - 1 && ["Ctrl-S", "save"],
+      (row?.suggestions?.length ?? 0) > 1 && ["Ctrl-N", "recent"],
+      Boolean(row?.isMultiline) && ["Ctrl-J", "new line"],
+      cursor < length - 1 && ["Ctrl-S", verb],
       length > 1 && ["↑↓", "move"],
     ];
     return all.filter((hint) => hint !== false);
   }
 
-  return showInline({
+  function rowLines(row: Row, isHere: boolean, width: number): Line[] {
+    const { label, input, isMultiline, suggestions = [] } = row;
+    const room = width - labelWidth - 2;
+    const own = isHere && isMultiline && input.text ? input.lines(room, MOST_ROWS) : [valueLine(row, isHere, room)];
+    const others = isHere ? windowOf(suggestions, suggestions.indexOf(input.text), MOST_SUGGESTIONS_SHOWN) : [];
+    const below =
+      suggestions.length > 1
+        ? others.map((text) => [span(text, text === input.text ? { colour: "cyan" } : { dim: true })])
+        : [];
+    const lead = [cursorMark(isHere), ...fit([isHere ? bold(label) : dim(label)], labelWidth)];
+    return [...own, ...below].map((line, index) => [...(index === 0 ? lead : [gap(labelWidth + 2)]), ...line]);
+  }
+
+  return {
+    values,
     lines({ width, height }) {
-      const lines = visible().map((row, index) => [
-        cursorMark(index === cursor),
-        ...fit([index === cursor ? bold(row.label) : dim(row.label)], labelWidth),
-        ...valueLine(row, index === cursor, width - labelWidth - 2),
-      ]);
+      const lines = visible().flatMap((row, index) => rowLines(row, index === cursor, width));
       const notice = problem ? paragraph(problem, width, 2, { colour: "red" }) : [];
       const keys = [gap(1), ...footer(hints(), [["Esc", "cancel"]], width - 1)];
-      return [[bold(title)], ...windowOf(lines, cursor, height - 2 - notice.length), ...notice, keys];
+      return [
+        ...(title ? [[bold(title)]] : []),
+        ...windowOf(lines, cursor, height - 2 - notice.length),
+        ...notice,
+        keys,
+      ];
     },
-    onKey({ key }) {
+    onKey(press) {
       const shown = visible();
       const row = shown[cursor] as Row;
-      const { options } = row;
+      const { options, isMultiline, suggestions = [] } = row;
+      const key = isMultiline && press.isLineFeed ? "\n" : press.key;
       problem = undefined;
       if (key === "escape" || (options && key === "q")) return CANCEL;
       if (key === "ctrl-s" || (key === "enter" && row === shown.at(-1))) return passes(shown) ? values() : undefined;
       const step = key === "enter" ? Number(passes([row])) : (FIELD_STEPS[key] ?? (options && LETTER_STEPS[key]));
       if (step !== undefined) cursor = Math.max(0, Math.min(shown.length - 1, cursor + step));
-      // A field is one line, so a pasted line break is left out.
-      else if (!options) row.input.press(key.replace(/[\n\t]/, ""));
+      else if (SUGGESTION_STEPS[key] && suggestions.length > 0)
+        row.input.text =
+          suggestions.at((suggestions.indexOf(row.input.text) + SUGGESTION_STEPS[key]) % suggestions.length) ?? "";
+      else if (!options) row.input.press(isMultiline ? key : key.replace(/[\n\t]/, ""));
       else if (OPTION_STEPS[key]) {
         const index = options.indexOf(row.input.text) + OPTION_STEPS[key];
         row.input = new Editor(options.at(index % options.length) ?? "");
       }
     },
-  });
+  };
 }
+
+/** Undefined if the user cancels. */
+export const fillForm = <Name extends string>(
+  title: string,
+  fields: readonly Field<Name>[],
+): Promise<Values<Name> | undefined> => showInline(formDialog(fields, { title }));

@@ -1,14 +1,23 @@
 import type { Session } from "@fleet/protocol";
-import type { App, Binding } from "../page.js";
+import { hasEnded } from "@fleet/protocol/internal";
+import { type App, type Binding, when } from "../page.js";
+import { jumpTo, resume } from "../starting/resume.js";
 
-/** Enter: it goes to the session's terminal, and never answers anything. */
+/** Enter: it goes to the session's terminal, or resumes one that has ended. It never answers anything. */
 export function goKey(app: App, session: Session | undefined): Binding[] {
-  if (!session || session.state === "offline") return [];
-  async function go(id: string): Promise<void> {
-    if (!app.options.jump) return app.say("These sessions have no terminal to go to.");
-    const { reached, message, quit } = await app.options.jump(app.connection(), id, app.handOver);
-    if (quit) app.quit();
-    app.say(message, reached === "nowhere" ? "bad" : undefined);
-  }
-  return [{ keys: ["enter"], hint: session.terminal ? ["Enter", "go"] : undefined, run: () => go(session.id) }];
+  if (!session) return [];
+  const { id, state, terminal } = session;
+  if (hasEnded(session) && app.options.starts)
+    return [
+      {
+        keys: ["enter"],
+        hint: ["Enter", "resume"],
+        run: ({ inBurst }) => inBurst || app.heldKeys.isRepeating || resume(app, id),
+      },
+    ];
+  return when(state !== "offline", {
+    keys: ["enter"],
+    hint: terminal ? ["Enter", "go"] : undefined,
+    run: () => jumpTo(app, id),
+  });
 }

@@ -8,7 +8,7 @@ type Entry = [key: string, meaning: string, colour?: Colour];
 const KEYS: Entry[] = [
   ["j k ↑ ↓", "Move; g and G to the ends, 1-9 to a row"],
   ["] [", "Next or previous session that needs you"],
-  ["Enter", "Go to its terminal. Never approves"],
+  ["Enter", "Go to its terminal, or resume it. Never approves"],
   ["Space", "The whole request, or the conversation"],
   ["D", "What has changed in its checkout"],
   ["y n N", "Allow once or answer; deny; deny with a note"],
@@ -23,6 +23,7 @@ const KEYS: Entry[] = [
   ["d", "Quit the agent, after a question"],
   ["/ f", "Filter by text; by state"],
   ["Tab", "Sort by time or by name"],
+  ["c O", "Start a new task; restore the sessions that went down"],
   ["H U", "Search past sessions; tokens, cost and limits"],
   ["s", "Set up the agents' hooks"],
   ["? Esc q", "Help, back, quit"],

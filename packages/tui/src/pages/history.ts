@@ -5,6 +5,7 @@ import { HistoryReading } from "../history-reading.js";
 import { stepOf } from "../keys.js";
 import type { App, Page } from "../page.js";
 import type { Prompt } from "../prompts.js";
+import { resume } from "../starting/resume.js";
 import { bold, cut, dim, fit, gap, type Line, span, spread } from "../text/line.js";
 import { passageLine } from "../text/past-sessions.js";
 import { footer } from "../views/bars.js";
@@ -23,6 +24,11 @@ function resultLines(past: PastSession, isSelected: boolean, width: number, now:
     span(past.title, { bold: isSelected }),
   ];
   return [row, ...passageLine(past).map((line) => [gap(7), ...line])].map((line) => cut(line, width - 1));
+}
+
+function leaveAndResume(app: App, sessionId: string): Promise<unknown> {
+  app.back();
+  return resume(app, sessionId);
 }
 
 function pastPage(app: App, session: Session, words: string | undefined, onClose: () => void): Page {
@@ -70,18 +76,18 @@ export function historyPage(app: App): Page {
     lines: (width) => [
       [bold(" Search: "), ...editor.line(width - 11)],
       footer(
-        [
-          ["Enter", "read"],
-          ["↑↓", "choose"],
-        ],
+        [["Tab", "read"], ...(app.options.starts ? [["Enter", "resume"] as const] : []), ["↑↓", "choose"]],
         [["Esc", "back"]],
         width,
       ),
     ],
     onKey({ key, isPasted }) {
       if (key === "escape") return app.back;
+      const chosen = key === "enter" && app.options.starts && results()[cursor];
+      if (chosen) return () => leaveAndResume(app, chosen.id);
       // Between two words a space is a space.
-      if (key === "enter" || (key === " " && !isPasted && (hasMoved || editor.text === ""))) return read;
+      if (key === "enter" || key === "tab" || (key === " " && !isPasted && (hasMoved || editor.text === "")))
+        return read;
       hasMoved = MOVES.includes(key);
       if (hasMoved) cursor = Math.max(0, Math.min(results().length - 1, cursor + stepOf(key, 10)));
       else editor.press(key);

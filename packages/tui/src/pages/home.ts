@@ -5,6 +5,8 @@ import type { Survey } from "../options.js";
 import { type App, type Area, type Binding, type Page, when } from "../page.js";
 import { textPrompt } from "../prompts.js";
 import type { Selection } from "../selection.js";
+import { newTaskKey } from "../starting/new-task.js";
+import { RestoreOffer } from "../starting/restore.js";
 import { bold, dim, type Line, span } from "../text/line.js";
 import { paragraph } from "../text/wrap.js";
 import { agentTable, firstRunView } from "../views/first-run.js";
@@ -71,6 +73,7 @@ function listKeys(app: App): Binding[] {
 export function homePage(app: App): Page {
   const { selection, feed, options } = app;
   const { setup, demo } = options;
+  const restoreOffer = new RestoreOffer(app);
   let top = 0;
   let surveyed: { survey: Survey; at: number; hasSnapshot: boolean } | undefined;
   let dismissed = setup?.dismissed?.read() ?? [];
@@ -112,7 +115,11 @@ export function homePage(app: App): Page {
     if (!feed.hasSnapshot) return [];
     if (found && isFirstRun()) return firstRunView(found, selection.all(), area.width, area.height);
     const words = warning();
-    const notes = [...(words ? [warningLine(words, area.width)] : []), ...filterLine(selection)];
+    const notes = [
+      ...restoreOffer.lines(area.width),
+      ...(words ? [warningLine(words, area.width)] : []),
+      ...filterLine(selection),
+    ];
     const session = selection.current();
     if (!session) return [...notes, ...emptyLines(area.width)];
     const view = homeView(selection, session, top, { ...area, height: area.height - notes.length });
@@ -138,6 +145,7 @@ export function homePage(app: App): Page {
     const session = selection.current();
     const openFull = (): void => app.open(fullPage(app));
     return [
+      ...restoreOffer.bindings(),
       ...when(!selection.isFiltered && warning(), { keys: ["escape"], run: dismiss }),
       ...answerKeys(app, openFull),
       ...goKey(app, session),
@@ -150,6 +158,7 @@ export function homePage(app: App): Page {
       ...sessionKeys(app, session),
       ...when(selection.all().length > 0 || selection.isFiltered, ...listKeys(app)),
       ...setupKey,
+      ...newTaskKey(app),
       ...pastKeys,
     ];
   }

@@ -1,6 +1,7 @@
 import {
   accountLimits,
   clockTime,
+  collisionDetails,
   colourOf,
   duration,
   limitWords,
@@ -126,6 +127,7 @@ export function sessionReport(session: SessionDetail, now: number, width: number
     [bold(session.name), gap(3), state, span(` for ${duration(now - session.since, 2)}`)],
     ...(taskOf(session) ? [[span(taskOf(session) ?? "")]] : []),
     headline(session, now),
+    ...collisionDetails(session).map((words) => [span(words, { colour: "yellow" })]),
     [dim(whereabouts(session))],
     [dim(`${setting(session)}   ${session.id}`)],
     ...(session.usage ? [[dim(usageWords(session).join(", "))]] : []),

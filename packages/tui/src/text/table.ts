@@ -1,4 +1,4 @@
-import { ageOf, colourOf, duration, taskOf } from "@fleet/presentation";
+import { ageOf, collisionWords, colourOf, duration, taskOf } from "@fleet/presentation";
 import type { Session } from "@fleet/protocol";
 import { cut, dim, fit, gap, joined, type Line, lineWidth, span } from "./line.js";
 import { headline } from "./wording.js";
@@ -23,7 +23,10 @@ export function sessionTable(sessions: readonly Session[], now: number, width = 
       [span(session.tool)],
       [span(session.state, { colour: colourOf(session) })],
       [span(duration(ageOf(session, now)))],
-      headline(session, now),
+      [
+        ...headline(session, now),
+        ...(session.collisions ? [span(` [${collisionWords(session)}]`, { colour: "yellow" })] : []),
+      ],
     ]),
   ]);
   const tasks = sessions.map((session) => taskOf(session) ?? "");

@@ -1,5 +1,6 @@
 import {
   ageOf,
+  collisionDetails,
   colourOf,
   duration,
   gistOf,
@@ -66,6 +67,11 @@ function needView({ session, detail, width, now }: DetailProps, height: number):
   return { lines: atMost(lines, height), shown: { sessionId: session.id, request, isWhole: lines.length <= height } };
 }
 
+const collisionLines = (session: Session, width: number): Line[] =>
+  collisionDetails(session)
+    .slice(0, 2)
+    .map((words) => cut([span(words, { colour: "yellow" })], width));
+
 const FOUND =
   "fleet found this process, and it hasn't reported. Its session and state stay unknown until its first prompt; if it was started before the hooks were installed, restart it.";
 
@@ -82,6 +88,7 @@ export function sideDetail(props: DetailProps): DetailView {
     [dim(whereabouts(session))],
     [dim(setting(detail ?? session))],
     ...(session.usage ? [[dim(usageWords(session).join(", "))]] : []),
+    ...collisionLines(session, width),
   ];
   const isNeed = session.state === "waiting" || session.state === "failed";
   const need = isNeed ? needView(props, Math.min(height - 5, Math.max(4, height - 10))) : undefined;
@@ -159,6 +166,14 @@ export function bottomDetail(props: DetailProps): DetailView {
   const calls = (need ? [] : (detail?.turns.at(-1)?.calls ?? [])).slice(said.length + 1 - height);
   const middle =
     session.reason === "found" ? paragraph(FOUND, width, 0) : calls.map((call) => callLine(call, now, width));
-  const lines = [title, ...heading, ...(need?.lines ?? []), ...said.slice(0, 1), ...middle, ...said.slice(1)];
+  const lines = [
+    title,
+    ...heading,
+    ...(need?.lines ?? []),
+    ...collisionLines(session, width),
+    ...said.slice(0, 1),
+    ...middle,
+    ...said.slice(1),
+  ];
   return { lines: lines.slice(0, height), shown: need?.shown };
 }

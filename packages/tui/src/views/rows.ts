@@ -1,5 +1,6 @@
 import {
   ageOf,
+  collisionWords,
   colourOf,
   duration,
   fullContextWords,
@@ -74,7 +75,14 @@ const wordsOf = (session: Session, now: number): Line => [
   ...(session.queued
     ? [span(`[${queueWords(session)}] `, session.queueHeld ? { colour: "yellow" } : { dim: true })]
     : []),
+  ...(session.collisions && groupOf(session) !== "needs"
+    ? [span(`[${collisionWords(session)}] `, { colour: "yellow" })]
+    : []),
   ...headline(session, now),
+  // A request's own words come first.
+  ...(session.collisions && groupOf(session) === "needs"
+    ? [span(` [${collisionWords(session)}]`, { colour: "yellow" })]
+    : []),
 ];
 function countsOf(session: Session): Line {
   const context = fullContextWords(session);

@@ -9,6 +9,7 @@ import { PastView } from "./PastView.js";
 import { historyLink, route } from "./route.js";
 import { SessionList } from "./SessionList.js";
 import { SessionView } from "./SessionView.js";
+import { NewTaskLink, NewTaskView } from "./Starting.js";
 import { deviceToken } from "./token.js";
 
 function Locked(): ReactNode {
@@ -24,10 +25,11 @@ function Locked(): ReactNode {
 
 function Screen(): ReactNode {
   const { link, sessions } = feed.use();
-  const { session: id, showsChanges, search } = route.use();
+  const { session: id, showsChanges, search, isNewTask } = route.use();
   const now = clock.use();
   if (link === "locked") return <Locked />;
   if (!sessions) return null;
+  if (isNewTask) return <NewTaskView />;
   if (search !== null)
     return id === null ? <HistoryView search={search} /> : <PastView key={id} id={id} words={search} />;
   if (id === null)
@@ -39,6 +41,7 @@ function Screen(): ReactNode {
             {printable(limitWords(limits, now))}
           </p>
         ))}
+        <NewTaskLink />
         <a className="status onward" href={historyLink("")}>
           History
         </a>

@@ -52,12 +52,12 @@ function Notice(): ReactNode {
 
 export function Header({ needs }: { needs: number }): ReactNode {
   const { sessions } = feed.use();
-  const { session, showsChanges, search } = route.use();
+  const { session, showsChanges, search, isNewTask } = route.use();
   const name = sessions?.get(session ?? "")?.name;
   return (
     <header className="top">
       <div className="bar">
-        {(session !== null || search !== null) && sessions ? (
+        {(session !== null || search !== null || isNewTask) && sessions ? (
           <a href={showsChanges && session ? linkTo(session) : LIST_LINK} className="back">
             {showsChanges ? "Conversation" : "Sessions"} {needs > 0 && <span className="badge">{needs}</span>}
           </a>

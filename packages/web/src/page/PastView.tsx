@@ -2,6 +2,7 @@ import { printable, type Session } from "@fleet/protocol";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { api, whyUnread } from "./api.js";
 import { Chat } from "./Chat.js";
+import { ResumeButton } from "./Starting.js";
 import { Summary } from "./Summary.js";
 import { useConversation } from "./use-conversation.js";
 
@@ -30,6 +31,7 @@ function Conversation({ session, words }: { session: Session; words: string }): 
         <p className="facts">{printable(session.cwd ?? "")}</p>
       </div>
       <Chat session={session} conversation={conversation} />
+      <ResumeButton session={session} />
     </>
   );
 }

@@ -1,11 +1,13 @@
-import { plural, usageWords } from "@fleet/presentation";
+import { collisionDetails, plural, usageWords } from "@fleet/presentation";
 import { printable, type Session } from "@fleet/protocol";
+import { hasEnded } from "@fleet/protocol/internal";
 import type { ReactNode } from "react";
 import { Actions } from "./Actions.js";
 import { Chat } from "./Chat.js";
 import { Queue } from "./Queue.js";
 import { RequestView } from "./RequestView.js";
 import { linkTo } from "./route.js";
+import { ResumeButton } from "./Starting.js";
 import { Counts, colourClass, Headline, Summary } from "./Summary.js";
 import { useConversation } from "./use-conversation.js";
 import { openRequests, useDetail } from "./use-detail.js";
@@ -23,6 +25,7 @@ export function SessionView({ session }: { session: Session }): ReactNode {
     profile && `profile ${profile}`,
     detail?.permissionMode && `mode ${detail.permissionMode}`,
     ...usageWords(session),
+    ...collisionDetails(session),
   ];
   const below = [
     state,
@@ -59,6 +62,7 @@ export function SessionView({ session }: { session: Session }): ReactNode {
           )}
         </a>
         {session.queued !== undefined && session.queued > 0 && <Queue session={session} />}
+        {hasEnded(session) && <ResumeButton session={session} />}
         <Actions session={session} detail={detail} />
       </div>
     </>

@@ -1,5 +1,6 @@
 import {
   ageOf,
+  collisionWords,
   colourOf,
   duration,
   fullContextWords,
@@ -49,7 +50,14 @@ export function Summary({ session, hasHeadline = true }: { session: Session; has
         <strong>{printable((name.length > NAME_LENGTH && nameWithTicket(name, NAME_LENGTH)) || name)}</strong>{" "}
         <small>
           {printable(
-            [tool, !name.startsWith(`${host}/`) && host, branch, queueWords(session), fullContextWords(session)]
+            [
+              tool,
+              !name.startsWith(`${host}/`) && host,
+              branch,
+              queueWords(session),
+              fullContextWords(session),
+              collisionWords(session),
+            ]
               .filter(Boolean)
               .join(" · "),
           )}

@@ -15,6 +15,13 @@ import { deviceToken } from "./token.js";
 /** A little over the server's own deadline for acting. */
 const DEADLINE_MS = 35_000;
 
+const START_DEADLINE_MS = 90_000;
+
+export interface Started {
+  id: string;
+  message: string;
+}
+
 export class Refusal extends Error {
   constructor(
     message: string,
@@ -67,6 +74,13 @@ export const api = {
   unqueue: (session: string, prompt: string) =>
     call("DELETE", `${sessionPath(session)}/queue/${encodeURIComponent(prompt)}`),
   resume: (session: string) => call("POST", `${sessionPath(session)}/queue/resume`),
+  mayStart: async (): Promise<boolean> => (await (await call("GET", "tasks")).json()).enabled,
+  taskChoices: async (): Promise<{ agents: string[]; folders: string[] }> =>
+    (await call("GET", "tasks/choices")).json(),
+  startTask: async (task: { agent: string; cwd: string; prompt: string }): Promise<Started> =>
+    (await call("POST", "tasks", task, AbortSignal.timeout(START_DEADLINE_MS))).json(),
+  resumeSession: async (session: string): Promise<Started> =>
+    (await call("POST", `${sessionPath(session)}/resume`, undefined, AbortSignal.timeout(START_DEADLINE_MS))).json(),
   markSeen: (session: string) => call("POST", `${sessionPath(session)}/seen`),
   setAway: (on: boolean) => call("PUT", "away", { on }),
 };

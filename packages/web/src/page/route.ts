@@ -4,6 +4,7 @@ import { createStore } from "./store.js";
 interface Route {
   session: string | null;
   showsChanges: boolean;
+  isNewTask: boolean;
   /** In the history: what is searched for, or in a past session the words to open it at. */
   search: string | null;
 }
@@ -13,6 +14,7 @@ function routeInAddress(): Route {
   return {
     session: parameters.get("session"),
     showsChanges: parameters.get("view") === "changes",
+    isNewTask: parameters.get("view") === "new",
     search: parameters.get("history"),
   };
 }
@@ -30,5 +32,6 @@ addEventListener("hashchange", () => {
 export const linkTo = (session: string, view?: "changes"): string =>
   `#${new URLSearchParams({ session, ...(view && { view }) })}`;
 export const LIST_LINK = "#/";
+export const NEW_TASK_LINK = "#view=new";
 export const historyLink = (search: string, session?: string): string =>
   `#${new URLSearchParams({ history: search, ...(session && { session }) })}`;

@@ -16,6 +16,7 @@ import { streamSSE } from "hono/streaming";
 import * as z from "zod";
 import { bearer, jsonBody, parsed, RefusedBody, withinLimit } from "./guards.js";
 import type { Hub } from "./hub.js";
+import { type Starts, startRoutes } from "./starts.js";
 import { streamSessions } from "./stream.js";
 
 export type Settings = WebFile & { token: string; ingestSecret: string };
@@ -24,6 +25,8 @@ export type Settings = WebFile & { token: string; ingestSecret: string };
 export interface WebHost {
   pageFolder: string;
   searchHistory(text: string, limit: number, signal: AbortSignal): Promise<PastSession[]>;
+  /** Loaded at its first use, since most observers never start a session. */
+  starts(): Promise<Starts>;
 }
 
 const READ_DEADLINE_MS = 60_000;
@@ -115,6 +118,7 @@ export function createApi(paths: FleetPaths, hub: Hub, { token, ingestSecret }: 
     return c.json(await host.searchHistory(text, limit, c.req.raw.signal));
   });
   api.get("/history/:selector", async (c) => c.json(await hub.observer.call("find", c.req.param(), READ_DEADLINE_MS)));
+  api.route("/", startRoutes(paths, hub, host));
   api.get("/stream", (c) => streamSSE(c, (stream) => streamSessions(hub, stream)));
   api.get("/agent/events", async (c) => {
     const { since, wait } = parsed(Poll, c.req.query());

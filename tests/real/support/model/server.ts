@@ -29,6 +29,10 @@ interface Script {
   replies: Reply[];
 }
 
+/** An agent's own instructions may hold any single word, so such a prompt has to stand alone in a line or a tag. */
+const holdsPrompt = (text: string, prompt: string) =>
+  /^[a-z]+$/i.test(prompt) ? text.split(/[\n<>]/).some((part) => part.trim() === prompt) : text.includes(prompt);
+
 export type Model = Awaited<ReturnType<typeof startModel>>;
 
 /** A model on loopback that answers each prompt with the steps scripted for it. */
@@ -45,7 +49,7 @@ export async function startModel() {
   // Agents wrap prompts and add messages of their own, so the newest text that holds a scripted prompt decides.
   function scriptFor(texts: string[]): Script {
     for (const text of texts.toReversed()) {
-      const found = scripts.find(({ prompt }) => text.includes(prompt));
+      const found = scripts.find(({ prompt }) => holdsPrompt(text, prompt));
       if (found) return found;
     }
     return { prompt: "", steps: [], replies: [] };

@@ -16,9 +16,10 @@ export async function openDashboard(): Promise<void> {
     first = undefined;
     return connection;
   }
-  const [{ runDashboard }, { setupActions }, { drafts, advances }] = await Promise.all([
+  const [{ runDashboard }, { setupActions }, { startActions }, { drafts, advances }] = await Promise.all([
     import("@fleet/tui"),
     import("./setup-actions.js"),
+    import("./start-actions.js"),
     import("./user-files.js"),
   ]);
   await runDashboard({
@@ -26,6 +27,7 @@ export async function openDashboard(): Promise<void> {
     drafts,
     advances,
     setup: setupActions,
+    starts: startActions,
     history: async (...args) => (await import("../../shared/history.js")).readHistory(...args),
     demo: async () => (await import("../demo/run.js")).runDemo(),
     jump: async (...args) => (await import("../jump/run.js")).jumpFromDashboard(...args),

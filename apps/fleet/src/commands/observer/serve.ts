@@ -3,10 +3,12 @@ import { join } from "node:path";
 import { installRuntime } from "@fleet/hook-client/internal";
 import { startObserver } from "@fleet/observer-core";
 import { unlessUnavailable } from "@fleet/system";
-import { stopWebServer, syncWebServer } from "@fleet/web";
+import { type Starts, stopWebServer, syncWebServer } from "@fleet/web";
 import manifest from "../../../package.json" with { type: "json" };
 import { paths, runtime, sources } from "../../shared/context.js";
 import { searchHistory } from "./search-history.js";
+
+const starts = async (): Promise<Starts> => (await import("./page-starts.js")).pageStarts;
 
 /** Runs the observer in this process until a signal stops it. */
 export async function serveObserver(onReady?: () => void): Promise<void> {
@@ -14,7 +16,7 @@ export async function serveObserver(onReady?: () => void): Promise<void> {
   const observer = await startObserver({
     ...sources,
     version: manifest.version,
-    syncServices: () => syncWebServer(paths, { pageFolder: page, searchHistory }),
+    syncServices: () => syncWebServer(paths, { pageFolder: page, searchHistory, starts }),
   });
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, observer.stop);
   // After an upgrade of fleet or Node, the installed hook script and clients follow. No agent's settings change.

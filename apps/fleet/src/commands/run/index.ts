@@ -24,7 +24,11 @@ export async function launchProfile(flags: RunFlags): Promise<void> {
 export const run: Command = (parser) =>
   parser.command(
     "run [profile]",
-    "Start an agent with a profile; what follows -- goes to the agent",
-    (command) => withRunFlags(command).positional("profile", { type: "string", describe: "Without it, a picker" }),
+    "Run an agent or a profile in this terminal; what follows -- goes to the agent",
+    (command) =>
+      withRunFlags(command).positional("profile", {
+        type: "string",
+        describe: "A profile or an agent. Without it, a picker",
+      }),
     (flags) => launchProfile(flags),
   );

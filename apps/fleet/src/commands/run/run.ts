@@ -1,4 +1,4 @@
-import { describeLaunch, exitCodeOf, findProfile, MASK, planLaunch, startLaunch } from "@fleet/profiles";
+import { describeLaunch, exitCodeOf, findChoice, MASK, planChoice, startLaunch } from "@fleet/profiles";
 import { printable } from "@fleet/protocol";
 import { allAdapters, paths } from "../../shared/context.js";
 import { pickProfile, usageError } from "../../shared/pick-profile.js";
@@ -24,13 +24,14 @@ export async function runProfile(flags: RunFlags, args: string[]): Promise<void>
   checkFlags(flags);
   const { cwd, yolo, dryRun } = flags;
   const name = flags.profile ?? flags.model;
-  const profile = name === undefined ? await pickProfile() : findProfile(paths, name);
-  if (!profile) {
+  const profile = name === undefined ? await pickProfile() : undefined;
+  const choice = name === undefined ? profile && { profile } : findChoice(paths, allAdapters(), name);
+  if (!choice) {
     process.exitCode = CANCELLED;
     return;
   }
   const proxy = flags.proxy === "" || flags.proxy;
-  const launch = await planLaunch(profile, {
+  const launch = await planChoice(choice, {
     paths,
     adapters: allAdapters(),
     args,

@@ -4,7 +4,7 @@ import { applyEdit } from "./edits.js";
 import { history } from "./history.js";
 import { hook } from "./hook-answers.js";
 import { folder, hooks } from "./hooks.js";
-import { launch } from "./launch.js";
+import { launch, opening } from "./launch.js";
 import { plugin } from "./mod.js";
 import { normalize, recognizes } from "./normalize.js";
 import { silence } from "./policy.js";
@@ -35,6 +35,7 @@ const adapter: Adapter = {
   answers: { hook, reply, interrupt },
   plugin,
   launch,
+  opening,
   conversation,
   history,
   evidence: { status, transcript, startDialog },

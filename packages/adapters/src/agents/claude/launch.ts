@@ -1,9 +1,10 @@
 import { FleetError } from "@fleet/protocol";
 import * as z from "zod";
 import { parseJson, takeOption } from "../../helpers/index.js";
-import type { Launcher, LaunchInput } from "../../launch.js";
-import { isHeadless } from "./process.js";
+import type { Launcher, LaunchInput, Opening } from "../../launch.js";
+import { isHeadless, OTHER_COMMANDS } from "./process.js";
 
+const YOLO = "--dangerously-skip-permissions";
 const SETTINGS_FILE = "settings.json";
 /** Without a token, Claude Code sends the user's login to whatever URL it has. */
 const PLACEHOLDER_TOKEN = "no-key";
@@ -62,7 +63,7 @@ export const launch: Launcher = {
       args: [
         ...["--settings", `${privateFolder}/${SETTINGS_FILE}`],
         ...(model ? ["--model", model] : []),
-        ...(yolo ? ["--dangerously-skip-permissions"] : []),
+        ...(yolo ? [YOLO] : []),
         ...rest,
       ],
       set: own,
@@ -71,4 +72,13 @@ export const launch: Launcher = {
     };
   },
   isHeadless,
+};
+
+export const opening: Opening = {
+  // Even after `--`, a subcommand's name would run that subcommand.
+  withPrompt: (prompt) => ["--", OTHER_COMMANDS.test(prompt) ? `${prompt} ` : prompt],
+  resume: (id) => ["--resume", id],
+  fork: (id) => ["--resume", id, "--fork-session"],
+  yoloFlags: [YOLO, "--permission-mode=bypassPermissions"],
+  ownVariables: /^(CLAUDECODE|CLAUDE_PID|CLAUDE_CODE_(ENTRYPOINT|CHILD_SESSION|SESSION_\w+|MESSAGING_\w+))$/,
 };

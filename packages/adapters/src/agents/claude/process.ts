@@ -3,7 +3,7 @@ import { argumentsOf, hasFlag } from "../../helpers/index.js";
 
 // The native installer names the binary after its version, and older npm releases run a script.
 const OTHER_INSTALLS = /\/claude\/versions\/[\d.]+$|\/claude-code\/cli\.js$/;
-const OTHER_COMMANDS =
+export const OTHER_COMMANDS =
   /^(accept-program|agents|attach|auth|auto-mode|bg-pty-host|config|daemon|doctor|gateway|import|install|kill|logs|mcp|plugins?|purge|respawn|rm|setup-token|stop|ultrareview|update|upgrade)$/;
 
 export const isHeadless = (args: readonly string[]): boolean => hasFlag(args, "-p", "--print");

@@ -5,7 +5,7 @@ import { daemon } from "./daemon.js";
 import { history } from "./history.js";
 import { hook } from "./hook-answers.js";
 import { folder, hooks } from "./hooks.js";
-import { launch } from "./launch.js";
+import { launch, opening } from "./launch.js";
 import { normalize } from "./normalize.js";
 import { pane, startDialog } from "./pane.js";
 import { processRole } from "./process.js";
@@ -32,6 +32,7 @@ const adapter: Adapter = {
   answers: { hook, keys, reply, interrupt },
   daemon,
   launch,
+  opening,
   conversation,
   history,
   evidence: { status, transcript, pane, startDialog, spawnsCommands: true },

@@ -1,5 +1,5 @@
 import { hasFlag, takeOption } from "../../helpers/index.js";
-import type { Launcher } from "../../launch.js";
+import type { Launcher, Opening } from "../../launch.js";
 import { isHeadless } from "./process.js";
 
 const PROVIDER = "fleet-profile";
@@ -44,4 +44,12 @@ export const launch: Launcher = {
   isHeadless,
   // Such a setting takes the name of a variable, not its value.
   plainSettings: /env_key$/,
+};
+
+export const opening: Opening = {
+  withPrompt: (prompt) => ["--", prompt],
+  resume: (id) => ["resume", id],
+  fork: (id) => ["fork", id],
+  yoloFlags: [YOLO, "--yolo"],
+  ownVariables: /^CODEX_(THREAD_ID|SESSION_ID)$/,
 };

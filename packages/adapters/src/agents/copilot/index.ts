@@ -4,7 +4,7 @@ import { recognizes } from "./borrowed.js";
 import { conversation } from "./conversation.js";
 import { history } from "./history.js";
 import { folder, hooks } from "./hooks.js";
-import { launch } from "./launch.js";
+import { launch, opening } from "./launch.js";
 import { normalize } from "./normalize.js";
 import { plugin } from "./plugin.js";
 import { processRole } from "./process.js";
@@ -33,6 +33,7 @@ const adapter: Adapter = {
   answers: { keys, reply, interrupt },
   plugin,
   launch,
+  opening,
   conversation,
   history,
   evidence: { status, transcript, startDialog: trustDialog },

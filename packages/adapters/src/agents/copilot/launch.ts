@@ -1,5 +1,5 @@
 import { hasFlag } from "../../helpers/index.js";
-import type { Launcher } from "../../launch.js";
+import type { Launcher, Opening } from "../../launch.js";
 import { isHeadless } from "./process.js";
 
 export const launch: Launcher = {
@@ -27,4 +27,10 @@ export const launch: Launcher = {
     };
   },
   isHeadless,
+};
+
+export const opening: Opening = {
+  withPrompt: (prompt) => [`--interactive=${prompt}`],
+  resume: (id) => [`--resume=${id}`],
+  yoloFlags: ["--allow-all", "--yolo", "--allow-all-tools"],
 };

@@ -3,7 +3,7 @@ import { applyReplacement, trustDialog } from "../../helpers/index.js";
 import { conversation } from "./conversation.js";
 import { history } from "./history.js";
 import { folder, hooks } from "./hooks.js";
-import { launch } from "./launch.js";
+import { launch, opening } from "./launch.js";
 import { normalize } from "./normalize.js";
 import { pane } from "./pane.js";
 import { processRole } from "./process.js";
@@ -29,6 +29,7 @@ const adapter: Adapter = {
   relaunchVariable: "GEMINI_CLI_NO_RELAUNCH",
   answers: { reply, interrupt },
   launch,
+  opening,
   conversation,
   history,
   evidence: { transcript, pane, spawnsCommands: true, startDialog: trustDialog },

@@ -1,7 +1,7 @@
 import { FleetError } from "@fleet/protocol";
 import * as z from "zod";
-import { hasFlag } from "../../helpers/index.js";
-import type { Launcher, LaunchInput } from "../../launch.js";
+import { hasFlag, withText } from "../../helpers/index.js";
+import type { Launcher, LaunchInput, Opening } from "../../launch.js";
 import { hooks } from "./hooks.js";
 import { isHeadless } from "./process.js";
 
@@ -52,4 +52,11 @@ export const launch: Launcher = {
     };
   },
   isHeadless,
+};
+
+export const opening: Opening = {
+  withPrompt: (prompt) => withText("--prompt-interactive", prompt),
+  resume: (id) => ["--resume", id],
+  yoloFlags: ["--yolo", "-y", "--approval-mode=yolo"],
+  ownVariables: /^GEMINI_CLI(_NO_RELAUNCH)?$/,
 };

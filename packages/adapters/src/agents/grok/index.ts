@@ -3,7 +3,7 @@ import { applyReplacement } from "../../helpers/index.js";
 import { conversation } from "./conversation.js";
 import { history } from "./history.js";
 import { folder, hooks } from "./hooks.js";
-import { launch } from "./launch.js";
+import { launch, opening } from "./launch.js";
 import { normalize, recognizes } from "./normalize.js";
 import { processRole } from "./process.js";
 import { sharedLog } from "./shared-log.js";
@@ -30,6 +30,7 @@ const adapter: Adapter = {
   silence,
   answers: { reply, interrupt },
   launch,
+  opening,
   conversation,
   history,
   evidence: { transcript, sharedLog },

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { hasFlag } from "../../helpers/index.js";
-import type { Launcher } from "../../launch.js";
+import type { Launcher, Opening } from "../../launch.js";
 import { isHeadless } from "./process.js";
 
 const XAI_URL = "https://api.x.ai/v1";
@@ -41,4 +41,11 @@ export const launch: Launcher = {
     };
   },
   isHeadless,
+};
+
+export const opening: Opening = {
+  withPrompt: (prompt) => ["--", prompt],
+  resume: (id) => ["--resume", id],
+  fork: (id) => ["--resume", id, "--fork-session"],
+  yoloFlags: ["--always-approve", "--yolo"],
 };

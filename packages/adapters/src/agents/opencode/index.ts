@@ -4,7 +4,7 @@ import { conversation } from "./conversation.js";
 import { folder, hooks } from "./extension.js";
 import { history } from "./history.js";
 import { hook } from "./hook-answers.js";
-import { launch } from "./launch.js";
+import { launch, opening } from "./launch.js";
 import { normalize } from "./normalize.js";
 import { pane } from "./pane.js";
 import { plugin } from "./plugin.js";
@@ -28,6 +28,7 @@ const adapter: Adapter = {
   processRole,
   silence,
   launch,
+  opening,
   conversation,
   history,
   evidence: { pane },

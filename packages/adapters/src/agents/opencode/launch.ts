@@ -4,12 +4,13 @@ import {
   endpointOf,
   hasFlag,
   KEY_VARIABLE,
-  optionsIn,
   PROFILE_PROVIDER,
   parseJson,
   takeOption,
+  withOptions,
+  withText,
 } from "../../helpers/index.js";
-import type { Launcher, LaunchInput } from "../../launch.js";
+import type { Launcher, LaunchInput, Opening } from "../../launch.js";
 import { isHeadless } from "./process.js";
 
 const CONFIG = "OPENCODE_CONFIG_CONTENT";
@@ -41,11 +42,16 @@ export const launch: Launcher = {
     const endpoint = endpointOf("OpenCode", { ...input, model: chosen });
     const model = endpoint ? `${PROFILE_PROVIDER}/${endpoint.model}` : chosen;
     const added = [...(model ? ["--model", model] : []), ...(input.yolo && !hasFlag(rest, "--auto") ? ["--auto"] : [])];
-    // The added flags go after any subcommand, and before `--`.
-    const options = optionsIn(rest);
-    const args = [...options, ...added, ...rest.slice(options.length)];
+    const args = withOptions(rest, added);
     if (!endpoint) return { args };
     return { args, set: { [CONFIG]: configFor(input, endpoint), [KEY_VARIABLE]: input.key }, unset: [KEY_VARIABLE] };
   },
   isHeadless,
+};
+
+export const opening: Opening = {
+  withPrompt: (prompt) => withText("--prompt", prompt),
+  resume: (id) => ["--session", id],
+  fork: (id) => ["--session", id, "--fork"],
+  yoloFlags: ["--auto"],
 };

@@ -2,7 +2,7 @@ import type { Adapter } from "../../adapter.js";
 import { conversation } from "./conversation.js";
 import { folder, hooks } from "./extension.js";
 import { history } from "./history.js";
-import { launch } from "./launch.js";
+import { launch, opening } from "./launch.js";
 import { describe, normalize, summarize } from "./normalize.js";
 import { processRole } from "./process.js";
 import { silence } from "./silence.js";
@@ -23,6 +23,7 @@ const adapter: Adapter = {
   silence,
   answers: { reply, interrupt },
   launch,
+  opening,
   conversation,
   history,
 };

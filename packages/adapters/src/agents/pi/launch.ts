@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { endpointOf, hasFlag, KEY_VARIABLE, PROFILE_PROVIDER, takeOption } from "../../helpers/index.js";
-import type { Launcher } from "../../launch.js";
+import type { Launcher, Opening } from "../../launch.js";
 import { isHeadless } from "./process.js";
 
 const PROVIDER_FILE = "provider.js";
@@ -29,4 +29,12 @@ export const launch: Launcher = {
     };
   },
   isHeadless,
+};
+
+export const opening: Opening = {
+  // An argument that starts with @ names a file.
+  withPrompt: (prompt) => ["--", prompt.replace(/^@/, " @")],
+  resume: (id) => ["--session", id],
+  fork: (id) => ["--fork", id],
+  yoloFlags: [],
 };
