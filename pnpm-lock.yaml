@@ -478,6 +478,9 @@ importers:
       '@fleet/adapters':
         specifier: workspace:*
         version: link:../adapters
+      '@fleet/conversations':
+        specifier: workspace:*
+        version: link:../conversations
       '@fleet/hook-client':
         specifier: workspace:*
         version: link:../hook-client

@@ -40,7 +40,7 @@ test("H searches as one types and opens a result at its match, and U sums up", a
   await terminal.waitFor(/History[\s\S]*❯[\s\S]*claude +\S+:main/);
   terminal.press("ÖLGEMÄLDE with");
   await terminal.waitFor(/❯.*\n +You: Please paint an Ölgemälde with[^❯]*Search: ÖLGEMÄLDE with/);
-  terminal.press(KEYS.enter);
+  terminal.press(KEYS.tab);
   await terminal.waitFor(/Please paint an Ölgemälde[\s\S]*Later prompt 0/);
   terminal.press(KEYS.escape);
   await terminal.waitFor("Search: ÖLGEMÄLDE with");

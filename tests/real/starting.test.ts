@@ -61,6 +61,24 @@ test.each([claude, codex, grok, opencode, pi])(
   240_000,
 );
 
+test.each([
+  { driver: codex, note: "They are on now", next: { state: "waiting" } },
+  { driver: copilot, note: "Copilot resumes it that way", next: { reason: "done", lastMessage: "Ran it." } },
+])("$driver.name would keep --yolo by itself, and fleet's word on that is true", async ({ driver, note, next }) => {
+  const stage = await startingStage();
+  const selector = await stage.open(driver, ["new", driver.tool, "Say anything", "--yolo"]);
+  await expect.poll(stage.cells, SLOW).toEqual(["idle/done"]);
+  const { id } = await stage.rowOf(selector);
+  await (await stage.attach(driver, id)).quit();
+  await expect.poll(stage.cells).toEqual(["offline/exited"]);
+  const { stderr } = await stage.command(["resume", id, "--", ...driver.interactive.slice(1)], stage.prepare(driver));
+  expect(stderr).toContain(note);
+  const job = stage.gate();
+  job.open();
+  await (await stage.attach(driver, id)).prompt("Run the job", [job.stepWithApproval, say("Ran it.")]);
+  await expect.poll(() => stage.rowOf(id), SLOW).toMatchObject(next);
+});
+
 test("a plain Codex keeps its selector in the daemon, and is resumed there", async () => {
   const stage = await startingStage();
   // Its first run asks to review the hooks.

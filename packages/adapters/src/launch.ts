@@ -52,6 +52,10 @@ export interface Opening {
   fork?(sessionId: string): string[];
   /** The flags that turn its permission prompts off. `--yolo` adds the first, and a resume leaves all of them out. */
   yoloFlags?: readonly string[];
+  /** For an agent that resumes a session with the permissions that it had: whether a transcript line turns the prompts off or on. */
+  yoloIn?(line: unknown): boolean | undefined;
+  /** The flags that then turn them on again. Without them, fleet can only tell the user. */
+  promptFlags?: readonly string[];
   /** The variables that it gives its commands, and that would make a new session behave as part of that one. */
   ownVariables?: RegExp;
 }

@@ -287,6 +287,8 @@ const DECLARED: Record<Paths<Adapter> | "hooks.events.*.role", Member> = {
   "opening.resume": argumentList,
   "opening.fork": argumentList,
   "opening.yoloFlags": { is: lines, isNewCheck: true },
+  "opening.yoloIn": { returns: z.boolean().optional(), isNewCheck: true, trials: () => [[{}]] },
+  "opening.promptFlags": { is: lines, isNewCheck: true },
   "opening.ownVariables": { is: z.instanceof(RegExp), isNewCheck: true },
 };
 

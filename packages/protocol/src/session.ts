@@ -190,5 +190,6 @@ export const SessionSetting = z.object({
   /** The variables that name its agent's folder. */
   account: z.record(z.string(), z.string()),
   permissionMode: z.string().nullable(),
+  transcript: z.string().optional(),
 });
 export type SessionSetting = z.infer<typeof SessionSetting>;

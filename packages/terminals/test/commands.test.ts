@@ -5,6 +5,7 @@ import { systemProcesses } from "@fleet/system";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { takeOnEnvironment, testHome } from "../../../tests/support/test-home.js";
 import { focus, isInView, locate } from "../src/index.js";
+import { openerHere } from "../src/open.js";
 
 const ITERM = { TERM_PROGRAM: "iTerm.app", ITERM_SESSION_ID: "w0t2p1:9E22-41B4" };
 const WEZTERM = { TERM_PROGRAM: "WezTerm", WEZTERM_PANE: "7", WEZTERM_UNIX_SOCKET: "/run/wez" };
@@ -28,14 +29,42 @@ function system(platform: string, programs: Record<string, string>) {
     terminalOf.mockRestore();
     Object.defineProperty(process, "platform", { value: realPlatform });
   });
+  function calls() {
+    const all = existsSync(log) ? readFileSync(log, "utf8").split("\0\n\0").slice(0, -1) : [];
+    return all.map((call) => call.split("\0"));
+  }
   async function jump(env: Record<string, string>, cwd = scratch.home) {
     rmSync(log, { force: true });
     const arrival = await focus({ env, cwd, pid: process.pid });
-    const calls = existsSync(log) ? readFileSync(log, "utf8").split("\0\n\0").slice(0, -1) : [];
-    return { ...arrival, calls: calls.map((call) => call.split("\0")) };
+    return { ...arrival, calls: calls() };
   }
-  return { scratch, jump };
+  return { scratch, jump, calls };
 }
+
+const TAB = { script: "/home/a b/.start", title: "shop" };
+
+test("WezTerm and iTerm2 open a tab with the script as an argument, and go back to the earlier one", async () => {
+  const { scratch, calls } = system("darwin", { wezterm: "", osascript: '/bin/cat >"$HOME/script"' });
+  Object.assign(process.env, WEZTERM);
+  await openerHere().open(TAB);
+  Object.assign(process.env, ITERM);
+  await openerHere().open(TAB);
+  expect(calls()).toEqual([
+    ["wezterm", "cli", "--no-auto-start", "spawn", "--pane-id", "7", "--", "/bin/sh", TAB.script],
+    ["wezterm", "cli", "--no-auto-start", "activate-pane", "--pane-id", "7"],
+    ["osascript", "-", `/bin/sh "${TAB.script}"`],
+  ]);
+  expect(scratch.read("script")).toMatch(/create tab with default profile command wanted\n +tell earlier to select/);
+});
+
+test.each([[KITTY], [{ TERM_PROGRAM: "ghostty" }], [{ ...TMUX, TERM_PROGRAM: "vscode" }], [{}]])(
+  "no tab can be opened from %j",
+  (env) => {
+    system("linux", {});
+    Object.assign(process.env, env);
+    expect(openerHere()).toBeUndefined();
+  },
+);
 
 test.each([
   [{ ...TMUX, ...ITERM, ...ZELLIJ }, "tmux", "%3", "%3"],

@@ -25,8 +25,8 @@ export async function startingStage() {
     rowOf,
     /** After the server was killed. */
     restartTmux() {
- terminal = inPane();
-},
+      terminal = inPane();
+    },
     /** Runs `fleet new` or `fleet resume` for an agent, and returns the selector that it has printed. */
     async open(driver: Driver, words: string[], env = {}) {
       const result = await command([...words, "--", ...driver.interactive.slice(1)], {

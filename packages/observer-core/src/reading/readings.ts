@@ -72,7 +72,13 @@ export class Readings {
     const adapter = this.#sources.adapters.find(({ name }) => name === tool);
     // A shared daemon's hooks, and reports, bring no variables. The folder that has its transcript tells them.
     const [kept] = session.process ? [] : await keptRecords(this.#sources, this.#store, tool, sessionId);
-    return { account: adapter ? accountOf(adapter, (kept ?? session).env).env : {}, permissionMode } as SessionSetting;
+    const variables = Object.entries(adapter ? accountOf(adapter, (kept ?? session).env).env : {});
+    const transcript = transcriptOf(kept ?? session, adapter, this.#sources.place);
+    return {
+      account: Object.fromEntries(variables.map(([name, value = ""]) => [name, value])),
+      permissionMode,
+      transcript: typeof transcript === "string" ? undefined : transcript.file,
+    };
   }
 
   async #recordOf(id: string): Promise<SessionRecord> {

@@ -64,7 +64,7 @@ async function waitForRow(start: Start, launch: Launch, opener: Opener, connecti
     const code = readText(join(folder, FAILURE_FILE))?.trim();
     if (code)
       throw new FleetError(`${adapter.label} ended at once, with code ${code}.`, {
-        hint: `What it said is in ${opener.place}.`,
+        hint: `It ran in ${opener.place}, which shows why.`,
       });
     // The agent runs whether or not the observer answers.
     const rows = await connection.call("list", {}).catch(() => []);

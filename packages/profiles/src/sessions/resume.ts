@@ -2,11 +2,12 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { isResuming } from "@fleet/adapters/internal";
 import type { Connection } from "@fleet/observer-core/client";
-import { FleetError, type Profile, type Session } from "@fleet/protocol";
+import { FleetError, type Session } from "@fleet/protocol";
 import { hasEnded, type SessionSetting } from "@fleet/protocol/internal";
 import { acquireLock, lockFolderFor, pidExists, systemProcesses, unlessUnavailable } from "@fleet/system";
 import { type Agent, agentNamed, type Choice, findChoice, planChoice } from "../launch/choice.js";
 import { readModels } from "../store/file.js";
+import { withPermissionPrompts } from "./permission-prompts.js";
 import { newLaunchId, ownEnvironment, type Start, type StartContext, withVariables } from "./start.js";
 
 /** A past session may have to be looked for in the agents' files. */
@@ -56,42 +57,32 @@ function choiceFor({ paths, adapters }: StartContext, agent: Agent, session: Ses
   throw new FleetError(`"${name}" is not for ${agent.label}.`, { hint: "Name another with --with.", exitCode: 2 });
 }
 
-/** A flag such as `--mode=x` may also be given as two words. */
-function withoutFlags(args: readonly string[], flags: readonly string[]): string[] {
-  const startsPair = (at: number): boolean => flags.includes(`${args[at]}=${args[at + 1]}`);
-  return args.filter((word, at) => !flags.includes(word) && !startsPair(at) && !startsPair(at - 1));
-}
-
-const withPrompts = (profile: Profile, { opening }: Agent): Profile => ({
-  ...profile,
-  yolo: false,
-  args: withoutFlags(profile.args ?? [], opening?.yoloFlags ?? []),
-});
-
 /** How to start a session again in its folder, with its account and its profile. */
 export async function planResume(
   context: StartContext,
   session: Session,
-  { account, permissionMode }: SessionSetting,
+  setting: SessionSetting,
   options: ResumeOptions,
 ): Promise<Start> {
   const { fork, yolo, args: given = [] } = options;
   const found = agentNamed(context.adapters, session.tool);
-  const args = [...argumentsFor(found, session, fork), ...given];
+  const resuming = argumentsFor(found, session, fork);
   const agent = found as Agent;
   const cwd = options.cwd ?? session.cwd;
   if (cwd === null || !(options.cwd || unlessUnavailable(() => statSync(cwd).isDirectory())))
     throw new FolderGone(session);
 
-  const { profile } = choiceFor(context, agent, session, options.with);
-  const guarded = profile && !yolo ? withPrompts(profile, agent) : profile;
-  const hasLostFlags = (guarded?.args ?? []).length < (profile?.args ?? []).length;
-  const hadYolo = profile?.yolo || hasLostFlags || /bypass|yolo/i.test(permissionMode ?? "");
+  const chosen = choiceFor(context, agent, session, options.with).profile;
+  const { profile, flags, note } = yolo
+    ? { profile: chosen, flags: [] }
+    : withPermissionPrompts(agent, chosen, setting, given);
+  const args = [...resuming, ...flags, ...given];
+  const { account } = setting;
   // The caller's shell may name another account's folder.
   const own = ownEnvironment(context);
   const others = (agent.variables ?? []).filter((name) => own[name]?.includes("/") && !(name in account));
   const env = { ...Object.fromEntries(Object.entries(own).filter(([name]) => !others.includes(name))), ...account };
-  const launch = await planChoice(guarded ? { profile: guarded } : { agent }, { ...context, env, cwd, args, yolo });
+  const launch = await planChoice(profile ? { profile } : { agent }, { ...context, env, cwd, args, yolo });
   return {
     launch: {
       ...withVariables(launch, account),
@@ -99,10 +90,7 @@ export async function planResume(
     },
     id: fork ? newLaunchId() : session.id,
     reportsAtOnce: Boolean(agent.silence?.reportsAtStart),
-    notes:
-      hadYolo && !yolo
-        ? [`${session.name} ran without permission prompts. They are on now, unless you add --yolo.`]
-        : [],
+    notes: note ? [note] : [],
   };
 }
 

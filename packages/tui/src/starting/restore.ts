@@ -21,7 +21,11 @@ function restorePage(app: App, starts: StartActions, lost: Session[]): Page {
     const problems = outcomes.flatMap(({ session, error }) => (error ? `${session.name}: ${explain(error)}` : []));
     const count = `Restored ${plural(lost.length - problems.length, "session")}.`;
     app.say(
-      [count, ...problems, ...outcomes.flatMap(({ notes }) => notes)].join(" "),
+      [
+        count,
+        ...problems,
+        ...outcomes.flatMap(({ session, notes }) => notes.map((note) => `${session.name}: ${note}`)),
+      ].join(" "),
       problems.length > 0 ? "bad" : "good",
     );
   }

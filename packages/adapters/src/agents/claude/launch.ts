@@ -80,5 +80,5 @@ export const opening: Opening = {
   resume: (id) => ["--resume", id],
   fork: (id) => ["--resume", id, "--fork-session"],
   yoloFlags: [YOLO, "--permission-mode=bypassPermissions"],
-  ownVariables: /^(CLAUDECODE|CLAUDE_PID|CLAUDE_CODE_(ENTRYPOINT|CHILD_SESSION|SESSION_\w+|MESSAGING_\w+))$/,
+  ownVariables: /^(CLAUDECODE|CLAUDE_PID|CLAUDE_CODE_(ENTRYPOINT|CHILD_\w+|SESSION_\w+|MESSAGING_\w+))$/,
 };

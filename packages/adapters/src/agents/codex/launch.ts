@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { hasFlag, takeOption } from "../../helpers/index.js";
 import type { Launcher, Opening } from "../../launch.js";
 import { isHeadless } from "./process.js";
@@ -46,10 +47,17 @@ export const launch: Launcher = {
   plainSettings: /env_key$/,
 };
 
+const TurnContext = z.object({ type: z.literal("turn_context"), payload: z.object({ approval_policy: z.unknown() }) });
+
 export const opening: Opening = {
   withPrompt: (prompt) => ["--", prompt],
   resume: (id) => ["resume", id],
   fork: (id) => ["fork", id],
   yoloFlags: [YOLO, "--yolo"],
-  ownVariables: /^CODEX_(THREAD_ID|SESSION_ID)$/,
+  yoloIn(line) {
+    const settings = TurnContext.safeParse(line).data?.payload;
+    return settings && settings.approval_policy === "never";
+  },
+  promptFlags: ["--ask-for-approval=on-request", "--sandbox=workspace-write"],
+  ownVariables: /^CODEX_(THREAD_ID|SESSION_ID|TOOL_CALL_ID|CI)$/,
 };

@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { hasFlag } from "../../helpers/index.js";
 import type { Launcher, Opening } from "../../launch.js";
 import { isHeadless } from "./process.js";
@@ -29,8 +30,15 @@ export const launch: Launcher = {
   isHeadless,
 };
 
+const PermissionsChanged = z.object({
+  type: z.literal("session.permissions_changed"),
+  data: z.object({ allowAllPermissions: z.boolean() }),
+});
+
 export const opening: Opening = {
   withPrompt: (prompt) => [`--interactive=${prompt}`],
   resume: (id) => [`--resume=${id}`],
   yoloFlags: ["--allow-all", "--yolo", "--allow-all-tools"],
+  yoloIn: (line) => PermissionsChanged.safeParse(line).data?.data.allowAllPermissions,
+  ownVariables: /^COPILOT_(CLI|CLI_RESOLVED_DIST_DIR|LOADER_PID|AGENT_SESSION_ID)$/,
 };

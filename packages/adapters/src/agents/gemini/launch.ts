@@ -58,5 +58,5 @@ export const opening: Opening = {
   withPrompt: (prompt) => withText("--prompt-interactive", prompt),
   resume: (id) => ["--resume", id],
   yoloFlags: ["--yolo", "-y", "--approval-mode=yolo"],
-  ownVariables: /^GEMINI_CLI(_NO_RELAUNCH)?$/,
+  ownVariables: /^GEMINI_CLI(_NO_RELAUNCH|_IN_SHELL)?$/,
 };

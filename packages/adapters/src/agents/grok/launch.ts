@@ -48,4 +48,5 @@ export const opening: Opening = {
   resume: (id) => ["--resume", id],
   fork: (id) => ["--resume", id, "--fork-session"],
   yoloFlags: ["--always-approve", "--yolo"],
+  ownVariables: /^GROK_SESSION_ID$/,
 };
