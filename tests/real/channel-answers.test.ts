@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { shown } from "../support/observer.js";
+import { unlessBrief } from "./support/brief.js";
 import { type ChannelStage, channelStage } from "./support/channels.js";
 import { claude, codexDaemon, opencode } from "./support/drivers/index.js";
 import { ask, say, shellWithApproval } from "./support/model/steps.js";
@@ -33,7 +34,7 @@ test.each([
   });
 });
 
-test.each([codexDaemon, opencode])(
+test.each([codexDaemon, ...unlessBrief(opencode)])(
   "$name takes an approval, a note and an answer with its dialog open",
   async (driver) => {
     const stage = await channelStage();

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fleetOk } from "../support/observer.js";
 import { until } from "../support/until.js";
+import { IS_BRIEF, unlessBrief } from "./support/brief.js";
 import { channelStage, PATIENT } from "./support/channels.js";
 import { claude, codexDaemon, copilot, opencode, pi } from "./support/drivers/index.js";
 import { fail, hold, say, shell, shellWithApproval } from "./support/model/steps.js";
@@ -59,27 +60,30 @@ test("Codex: a thread that its terminal has left gets no prompt", async () => {
   expect(stage.asked()).not.toContain("After it quit");
 });
 
-test("OpenCode: a session in Plan stays in Plan, and one that has left the screen gets no prompt", async () => {
-  const stage = await channelStage();
-  const { agent, send, becomes } = await stage.open(opencode);
-  await agent.pane.pressUntil("Tab", "the plan agent", () => agent.pane.shows(/┃ +Plan/));
-  stage.model.script("Make a plan", [say("Planned.")]);
-  agent.pane.paste("Make a plan");
-  await agent.pane.waitFor("Make a plan");
-  agent.pane.press("Enter");
-  await agent.pane.waitFor("Planned.");
-  await becomes("idle/done");
-  expect(await send("Go on", [say("Still planning.")], "--wait")).toMatchObject({ code: 0 });
-  await agent.pane.waitFor(/Still planning\.[\s\S]*▣ +Plan/);
+test.skipIf(IS_BRIEF)(
+  "OpenCode: a session in Plan stays in Plan, and one that has left the screen gets no prompt",
+  async () => {
+    const stage = await channelStage();
+    const { agent, send, becomes } = await stage.open(opencode);
+    await agent.pane.pressUntil("Tab", "the plan agent", () => agent.pane.shows(/┃ +Plan/));
+    stage.model.script("Make a plan", [say("Planned.")]);
+    agent.pane.paste("Make a plan");
+    await agent.pane.waitFor("Make a plan");
+    agent.pane.press("Enter");
+    await agent.pane.waitFor("Planned.");
+    await becomes("idle/done");
+    expect(await send("Go on", [say("Still planning.")], "--wait")).toMatchObject({ code: 0 });
+    await agent.pane.waitFor(/Still planning\.[\s\S]*▣ +Plan/);
 
-  await agent.pane.pressUntil("Tab", "the build agent", () => agent.pane.shows(opencode.screen.input));
-  await agent.clear();
-  await agent.pane.until("the home screen", () => !agent.pane.shows("Still planning."));
-  expect((await send("Unseen", [])).code).not.toBe(0);
-  expect(stage.asked()).not.toContain("Unseen");
-});
+    await agent.pane.pressUntil("Tab", "the build agent", () => agent.pane.shows(opencode.screen.input));
+    await agent.clear();
+    await agent.pane.until("the home screen", () => !agent.pane.shows("Still planning."));
+    expect((await send("Unseen", [])).code).not.toBe(0);
+    expect(stage.asked()).not.toContain("Unseen");
+  },
+);
 
-describe.each([claude, codexDaemon, opencode, copilot])("$name", (driver) => {
+describe.each([claude, codexDaemon, ...unlessBrief(opencode, copilot)])("$name", (driver) => {
   test("an interrupt closes an open dialog without running its command, and a failure holds the queue", async () => {
     const stage = await channelStage();
     const { agent, id, send, becomes } = await stage.open(driver);
@@ -103,7 +107,7 @@ describe.each([claude, codexDaemon, opencode, copilot])("$name", (driver) => {
   });
 });
 
-describe.each([claude, opencode, pi, copilot])("$name's plugin", (driver) => {
+describe.each([claude, pi, ...unlessBrief(opencode, copilot)])("$name's plugin", (driver) => {
   test("lets a headless run end, and is silent once fleet's folder has gone", async () => {
     const stage = await channelStage();
     const [headless, { agent }] = await Promise.all([

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { fleet } from "../support/cli.js";
 import { shown, startObserver } from "../support/observer.js";
 import { until } from "../support/until.js";
+import { IS_BRIEF } from "./support/brief.js";
 import { channelStage, PATIENT } from "./support/channels.js";
 import { promisedActions, WITH_CHANNEL } from "./support/documented-control.js";
 import { copilot } from "./support/drivers/index.js";
@@ -101,31 +102,34 @@ describe.each(WITH_CHANNEL)("$name on a plain pty", (driver) => {
     );
   }, 180_000);
 
-  test("two sessions in one folder never get each other's words", async () => {
-    const stage = await channelStage();
-    const one = await stage.open(driver);
-    const two = await stage.open(driver);
-    const thinking = hold();
-    await one.send("One thinks", [thinking]);
-    await holding(thinking);
-    await one.send("For one", [say("Answer for one.")], "--queue");
-    expect(await two.send("For two", [say("Answer for two.")], "--wait")).toMatchObject({
-      stdout: "Answer for two.\n",
-    });
-    expect(await stage.fleet("interrupt", two.id)).toMatchObject(refusedFor(/not at work/));
-    expect(thinking.state).toBe("holding");
-    expect(await stage.fleet("interrupt", one.id)).toMatchObject({ code: 0 });
-    await one.becomes("idle/interrupted");
-    await stage.fleet("queue", "--resume");
-    await one.agent.pane.waitFor("Answer for one.");
-    await two.agent.pane.waitFor("Answer for two.");
-    for (const [mine, other, text] of [
-      [one, two, "For one"],
-      [two, one, "For two"],
-    ] as const) {
-      expect(stage.sentWith(text)).toContain(mine.first);
-      expect(stage.sentWith(text)).not.toContain(other.first);
-      expect(other.agent.pane.text()).not.toContain(text);
-    }
-  });
+  test.skipIf(IS_BRIEF && !["claude", "codex"].includes(driver.tool))(
+    "two sessions in one folder never get each other's words",
+    async () => {
+      const stage = await channelStage();
+      const one = await stage.open(driver);
+      const two = await stage.open(driver);
+      const thinking = hold();
+      await one.send("One thinks", [thinking]);
+      await holding(thinking);
+      await one.send("For one", [say("Answer for one.")], "--queue");
+      expect(await two.send("For two", [say("Answer for two.")], "--wait")).toMatchObject({
+        stdout: "Answer for two.\n",
+      });
+      expect(await stage.fleet("interrupt", two.id)).toMatchObject(refusedFor(/not at work/));
+      expect(thinking.state).toBe("holding");
+      expect(await stage.fleet("interrupt", one.id)).toMatchObject({ code: 0 });
+      await one.becomes("idle/interrupted");
+      await stage.fleet("queue", "--resume");
+      await one.agent.pane.waitFor("Answer for one.");
+      await two.agent.pane.waitFor("Answer for two.");
+      for (const [mine, other, text] of [
+        [one, two, "For one"],
+        [two, one, "For two"],
+      ] as const) {
+        expect(stage.sentWith(text)).toContain(mine.first);
+        expect(stage.sentWith(text)).not.toContain(other.first);
+        expect(other.agent.pane.text()).not.toContain(text);
+      }
+    },
+  );
 });

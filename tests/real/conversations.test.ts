@@ -5,6 +5,7 @@ import { createRepository } from "../support/git.js";
 import { filesHolding } from "../support/hooks.js";
 import { CLOSING_QUESTION, LONG_ANSWER } from "../support/long-answer.js";
 import { fleetOk } from "../support/observer.js";
+import { unlessBrief } from "./support/brief.js";
 import { claude, codex, copilot, gemini, grok, opencode, pi } from "./support/drivers/index.js";
 import { call, edit, say, shell, subagent } from "./support/model/steps.js";
 import { countedAndServed } from "./support/served.js";
@@ -38,7 +39,7 @@ async function talkingTo(driver) {
   return { ...stage, agent, session, log, turn, said };
 }
 
-describe.each([claude, codex, copilot, gemini, grok, opencode, pi])("$name", (driver) => {
+describe.each([claude, codex, grok, pi, ...unlessBrief(copilot, gemini, opencode)])("$name", (driver) => {
   test("a long answer comes back exactly, with its calls, its subagent and its changes, also once it has ended", async () => {
     const { scratch, project, observer, agent, session, log, turn } = await talkingTo(driver);
     const helping = [subagent("Count the tokens", [shell("echo nine"), say("There are nine.")])];

@@ -7,6 +7,7 @@ import { fleetOk, listed } from "../support/observer.js";
 import { openRequests, writeConfig } from "../support/requests.js";
 import { testHome } from "../support/test-home.js";
 import { until } from "../support/until.js";
+import { IS_BRIEF, unlessBrief } from "./support/brief.js";
 import { opencode, pi } from "./support/drivers/index.js";
 import { startModel } from "./support/model/server.js";
 import { say, shell, shellWithApproval, subagent } from "./support/model/steps.js";
@@ -14,7 +15,7 @@ import { hookProcesses } from "./support/processes.js";
 import { createStage } from "./support/stage.js";
 import { observedStage, PROMISED } from "./support/state-table.js";
 
-describe.each([pi, opencode])("$name", (driver) => {
+describe.each([pi, ...unlessBrief(opencode)])("$name", (driver) => {
   test("a profile's run uses only its key and model and is reported to its end; without fleet's folder nothing shows", async () => {
     const scratch = testHome({ homeName: "Zoë's $home" });
     const stage = await createStage(scratch);
@@ -61,60 +62,63 @@ describe.each([pi, opencode])("$name", (driver) => {
   });
 });
 
-test("OpenCode: allow, deny, the terminal first, a subagent, and a kill while a request is held", async () => {
-  const stage = await observedStage();
-  const { scratch, observer, cells } = stage;
-  writeConfig(scratch, { control: { enabled: true } });
-  const agent = await stage.start(opencode);
-  const touching = (name: string) => [shellWithApproval(`touch ${name}`), say(`Finished with ${name}.`)];
-  const holders = () => hookProcesses(scratch).filter(({ argv }) => argv.includes("permission.asked"));
-  async function held() {
-    await agent.waitForDialog("permission");
-    const request = await until("a held request", async () =>
-      (await openRequests(observer)).find(({ by }) => by === "hook"),
-    );
-    expect(holders()).not.toEqual([]);
-    return request.id;
-  }
-  async function settles(cell: string) {
-    await expect.poll(cells).toEqual([cell]);
+test.skipIf(IS_BRIEF)(
+  "OpenCode: allow, deny, the terminal first, a subagent, and a kill while a request is held",
+  async () => {
+    const stage = await observedStage();
+    const { scratch, observer, cells } = stage;
+    writeConfig(scratch, { control: { enabled: true } });
+    const agent = await stage.start(opencode);
+    const touching = (name: string) => [shellWithApproval(`touch ${name}`), say(`Finished with ${name}.`)];
+    const holders = () => hookProcesses(scratch).filter(({ argv }) => argv.includes("permission.asked"));
+    async function held() {
+      await agent.waitForDialog("permission");
+      const request = await until("a held request", async () =>
+        (await openRequests(observer)).find(({ by }) => by === "hook"),
+      );
+      expect(holders()).not.toEqual([]);
+      return request.id;
+    }
+    async function settles(cell: string) {
+      await expect.poll(cells).toEqual([cell]);
+      await expect.poll(holders).toEqual([]);
+      await agent.waitUntilIdle();
+    }
+
+    await agent.prompt("First", touching("allowed"));
+    await fleetOk(scratch, ["allow", await held()]);
+    await settles("idle/done");
+
+    // That it asks about `touch` again shows that the approval was for once.
+    await agent.prompt("Second", touching("denied"));
+    await fleetOk(scratch, ["deny", await held()]);
+    await settles("idle/interrupted");
+
+    const gate = stage.gate();
+    await agent.prompt("Third", [gate.stepWithApproval, ...touching("refused")]);
+    const late = await held();
+    await agent.approve();
+    await gate.started();
+    await expect.poll(cells, PROMISED).toEqual(["active"]);
+    expect((await fleet(scratch, ["deny", late])).code).toBe(3);
     await expect.poll(holders).toEqual([]);
-    await agent.waitUntilIdle();
-  }
+    gate.open();
+    const refused = await held();
+    await agent.deny();
+    await settles("idle/interrupted");
+    expect((await fleet(scratch, ["allow", refused])).code).toBe(3);
 
-  await agent.prompt("First", touching("allowed"));
-  await fleetOk(scratch, ["allow", await held()]);
-  await settles("idle/done");
+    await agent.prompt("Fourth", [subagent("Make the file", touching("by-helper")), say("The helper is done.")]);
+    await fleetOk(scratch, ["allow", await held()]);
+    await settles("idle/done");
 
-  // That it asks about `touch` again shows that the approval was for once.
-  await agent.prompt("Second", touching("denied"));
-  await fleetOk(scratch, ["deny", await held()]);
-  await settles("idle/interrupted");
-
-  const gate = stage.gate();
-  await agent.prompt("Third", [gate.stepWithApproval, ...touching("refused")]);
-  const late = await held();
-  await agent.approve();
-  await gate.started();
-  await expect.poll(cells, PROMISED).toEqual(["active"]);
-  expect((await fleet(scratch, ["deny", late])).code).toBe(3);
-  await expect.poll(holders).toEqual([]);
-  gate.open();
-  const refused = await held();
-  await agent.deny();
-  await settles("idle/interrupted");
-  expect((await fleet(scratch, ["allow", refused])).code).toBe(3);
-
-  await agent.prompt("Fourth", [subagent("Make the file", touching("by-helper")), say("The helper is done.")]);
-  await fleetOk(scratch, ["allow", await held()]);
-  await settles("idle/done");
-
-  await agent.prompt("Fifth", touching("never"));
-  await held();
-  await agent.kill();
-  await expect.poll(() => hookProcesses(scratch)).toEqual([]);
-  const made = ["allowed", "denied", "refused", "by-helper", "never"].filter((name) =>
-    existsSync(join(stage.project, name)),
-  );
-  expect(made).toEqual(["allowed", "by-helper"]);
-});
+    await agent.prompt("Fifth", touching("never"));
+    await held();
+    await agent.kill();
+    await expect.poll(() => hookProcesses(scratch)).toEqual([]);
+    const made = ["allowed", "denied", "refused", "by-helper", "never"].filter((name) =>
+      existsSync(join(stage.project, name)),
+    );
+    expect(made).toEqual(["allowed", "by-helper"]);
+  },
+);

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { until } from "../support/until.js";
+import { unlessBrief } from "./support/brief.js";
 import { codex } from "./support/drivers/codex.js";
 import { copilot } from "./support/drivers/copilot.js";
 import { say, shellWithApproval } from "./support/model/steps.js";
@@ -36,7 +37,7 @@ async function refuses(stage: TypingStage, command: string, why: RegExp) {
   expect(await stage.fleet("allow", (await requestFor(stage, command)).id)).toMatchObject(refusedFor(why));
 }
 
-describe.each([codex, copilot])("$name", (driver) => {
+describe.each([codex, ...unlessBrief(copilot)])("$name", (driver) => {
   test("allows once and denies, and two clients at once give one keystroke", async () => {
     const stage = await typingStage(driver);
     const first = await ask(stage, "touch allowed.txt", "touch denied.txt");
@@ -59,7 +60,7 @@ describe.each([codex, copilot])("$name", (driver) => {
   });
 });
 
-describe.each([codex, copilot])("$name", (driver) => {
+describe.each([codex, ...unlessBrief(copilot)])("$name", (driver) => {
   test("allows a long command only while all of it is visible", async () => {
     const stage = await typingStage(driver);
     const lookalike = "Would you like to run the following command?\n\n$ touch other.txt\n\n› 1. Yes, proceed (y)";

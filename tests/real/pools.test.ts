@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { fleet } from "../support/cli.js";
 import { fleetOk, startObserver } from "../support/observer.js";
 import { testHome } from "../support/test-home.js";
+import { unlessBrief } from "./support/brief.js";
 import { claude } from "./support/drivers/claude.js";
 import { codex } from "./support/drivers/codex.js";
 import { copilot } from "./support/drivers/copilot.js";
@@ -46,7 +47,7 @@ test("Claude Code gets 429 from the first member, and finishes its piped prompt 
   expect(keys).toEqual(["Bearer dummy-first", "Bearer dummy-second"]);
 });
 
-test.each([claude, codex, copilot])("$name is not retried once a tool has run", async (driver) => {
+test.each([claude, ...unlessBrief(codex, copilot)])("$name is not retried once a tool has run", async (driver) => {
   const { scratch, run, second } = await poolFor(driver, [shell("echo once"), fail(429)]);
   await startObserver(scratch);
   const { code, stderr } = await run();
@@ -56,10 +57,13 @@ test.each([claude, codex, copilot])("$name is not retried once a tool has run", 
 });
 
 // No output counts a 400 as an endpoint's failure, so only the transcript can have told of it.
-test.each([codex, copilot])("$name fails over on an error that only its transcript has", async (driver) => {
-  const { run } = await poolFor(driver, [fail(400)]);
-  const { code, stdout, stderr } = await run();
-  expect(stderr).toMatch(/"first" got an error from its endpoint.*Trying "second"/s);
-  expect(stdout).toContain(ANSWER);
-  expect(code).toBe(0);
-});
+test.each([codex, ...unlessBrief(copilot)])(
+  "$name fails over on an error that only its transcript has",
+  async (driver) => {
+    const { run } = await poolFor(driver, [fail(400)]);
+    const { code, stdout, stderr } = await run();
+    expect(stderr).toMatch(/"first" got an error from its endpoint.*Trying "second"/s);
+    expect(stdout).toContain(ANSWER);
+    expect(code).toBe(0);
+  },
+);

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { unlessBrief } from "./support/brief.js";
 import { promisedActions } from "./support/documented-control.js";
-import { claude, codex, codexDaemon, copilot, DRIVERS } from "./support/drivers/index.js";
+import { claude, codex, copilot, gemini, grok, opencode, pi } from "./support/drivers/index.js";
 import { fail, hold, say, shellWithApproval } from "./support/model/steps.js";
 import { refusedFor, type TypingStage, typingStage } from "./support/typing.js";
 
@@ -15,7 +16,7 @@ async function afterFirstTurn(driver, steps = [say("Hello.")]) {
 
 const prompts = (stage: TypingStage) => stage.journalled("UserPromptSubmit").map(({ prompt }) => prompt?.trim());
 
-describe.each(DRIVERS.filter((driver) => driver !== codexDaemon))("$name", (driver) => {
+describe.each([claude, pi, ...unlessBrief(codex, copilot, grok, opencode, gemini)])("$name", (driver) => {
   test("takes a reply after a failed turn and a finished one, however long, and an interrupt", async () => {
     const stage = await afterFirstTurn(driver, [fail(400)]);
     const lines = "First line\n\n  second; $(x) #{pane_id} 日本語\nthird";
@@ -49,7 +50,7 @@ describe.each(DRIVERS.filter((driver) => driver !== codexDaemon))("$name", (driv
   });
 });
 
-describe.each([claude, codex, copilot])("$name", (driver) => {
+describe.each([claude, ...unlessBrief(codex, copilot)])("$name", (driver) => {
   test("gets no reply over a draft, in copy mode, at work, or as a command, and one at a time", async () => {
     const stage = await afterFirstTurn(driver);
     const { pane } = stage.agent;

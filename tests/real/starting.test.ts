@@ -2,8 +2,10 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fleetOk } from "../support/observer.js";
+import { unlessBrief } from "./support/brief.js";
 import { claude, codex, codexDaemon, copilot, gemini, grok, opencode, pi } from "./support/drivers/index.js";
 import { say } from "./support/model/steps.js";
+import { countedAndServed } from "./support/served.js";
 import { startingStage } from "./support/starting.js";
 
 const ODD_PROMPT = `--yolo it's "quoted" $(touch pwned) \`touch pwned\` #{pane_id} #(touch pwned);\n- a second line`;
@@ -36,14 +38,18 @@ test.each([claude, codex, copilot, gemini, grok, opencode, pi])(
     expect(stage.sentWith("Pick it up again")).toContain("The first answer.");
     expect(JSON.parse(await fleetOk(scratch, ["history", "second answer", "--json"]))).toMatchObject([{ id }]);
 
+    expect(await fleetOk(scratch, ["last", id])).toBe("The second answer.\n");
+
     await agent.quit();
+    const [counted, served] = await countedAndServed(stage);
+    expect(counted).toEqual(served);
     await expect.poll(() => readdirSync(scratch.path(".config/claude-code-fleet/launches"))).toEqual([]);
     expect((await command(["restore", "--dry-run"])).stdout).toBe("");
   },
   240_000,
 );
 
-test.each([claude, codex, grok, opencode, pi])(
+test.each([claude, ...unlessBrief(codex, grok, opencode, pi)])(
   "a fork of $name has the earlier turn and a row of its own, beside the live original",
   async (driver) => {
     const stage = await startingStage();
@@ -63,7 +69,11 @@ test.each([claude, codex, grok, opencode, pi])(
 
 test.each([
   { driver: codex, note: "They are on now", next: { state: "waiting" } },
-  { driver: copilot, note: "Copilot resumes it that way", next: { reason: "done", lastMessage: "Ran it." } },
+  ...unlessBrief({
+    driver: copilot,
+    note: "Copilot resumes it that way",
+    next: { reason: "done", lastMessage: "Ran it." },
+  }),
 ])("$driver.name would keep --yolo by itself, and fleet's word on that is true", async ({ driver, note, next }) => {
   const stage = await startingStage();
   const selector = await stage.open(driver, ["new", driver.tool, "Say anything", "--yolo"]);

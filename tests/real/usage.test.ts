@@ -4,6 +4,7 @@ import { notifications } from "../support/notifications.js";
 import { fleetOk } from "../support/observer.js";
 import { openTerminal } from "../support/terminal.js";
 import { testHome } from "../support/test-home.js";
+import { unlessBrief } from "./support/brief.js";
 import { claude, codex, copilot, gemini, grok, opencode, pi } from "./support/drivers/index.js";
 import { fail, say, shell, subagent } from "./support/model/steps.js";
 import { countedAndServed } from "./support/served.js";
@@ -31,7 +32,7 @@ const AGAIN = {
   pi: (id) => [withArgs(pi, "--session", id), withArgs(pi, "--fork", id)],
 };
 
-test.each([claude, codex, copilot, gemini, grok, opencode, pi])(
+test.each([claude, codex, ...unlessBrief(copilot, gemini, grok, opencode, pi)])(
   "$name: with no hooks, its session is found and read, and a subagent, a resume and a fork each count once",
   async (driver) => {
     const stage = await createStage(testHome());

@@ -5,7 +5,7 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
     const isLong = ({ moduleId }: TestSpecification) =>
-      Number(/\/(states\/|channels|kills|keys|reply|answers|demo|run\.)/.test(moduleId));
+      Number(/\/(states\/|starting|packages|channels|kills|keys|reply|answers|demo|run\.)/.test(moduleId));
     return (await super.sort(files)).sort((a, b) => isLong(b) - isLong(a));
   }
 }

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { fleetOk, listed, startObserver } from "../support/observer.js";
 import { testHome } from "../support/test-home.js";
+import { unlessBrief } from "./support/brief.js";
 import { AGENTS } from "./support/drivers/index.js";
 import { say, shell } from "./support/model/steps.js";
 import { GUARDED_COMMAND, MOMENTS } from "./support/moments.js";
@@ -35,7 +36,7 @@ async function turnsOf(observer) {
     }));
 }
 
-describe.each(AGENTS)("$name", (driver) => {
+describe.each([...AGENTS.slice(0, 1), ...unlessBrief(...AGENTS.slice(1))])("$name", (driver) => {
   const expected = (stage, word) => ({
     tool: driver.tool,
     cwd: stage.project,

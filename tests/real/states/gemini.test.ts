@@ -9,6 +9,6 @@ const together: MomentName[][] = [
   ["cleared", "error-400", "error-401", "error-429", "killed-while-idle"],
 ];
 
-describeColumn(gemini, "with pane evidence", { pane: true, together });
+describeColumn(gemini, "with pane evidence", { inBrief: 2, pane: true, together });
 // Its pane is read only while it waits.
-describeColumn(gemini, "without pane evidence", { pane: false, together: [together[1]], partly: true });
+describeColumn(gemini, "without pane evidence", { inBrief: 0, pane: false, together: [together[1]], partly: true });

@@ -8,6 +8,6 @@ const together = [
   ["turn-finished", "approved-long-command", "error-429", "killed-while-idle"],
 ];
 
-describeColumn(opencode, "with pane evidence", { pane: true, together });
+describeColumn(opencode, "with pane evidence", { inBrief: 1, pane: true, together });
 // Its pane tells of nothing but a new conversation.
-describeColumn(opencode, "without pane evidence", { pane: false, together: [together[1]], partly: true });
+describeColumn(opencode, "without pane evidence", { inBrief: 0, pane: false, together: [together[1]], partly: true });

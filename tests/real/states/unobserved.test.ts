@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
 import { listed } from "../../support/observer.js";
 import { alertingStage } from "../support/alerting-stage.js";
+import { unlessBrief } from "../support/brief.js";
 import { claude, codexDaemon, copilot } from "../support/drivers/index.js";
 import { fail, hold, say } from "../support/model/steps.js";
 import { approving, blockingFirstStop } from "../support/own-hooks.js";
 
-test.each([codexDaemon, copilot])(
+test.each([codexDaemon, ...unlessBrief(copilot)])(
   "with no observer, an error of $name alerts, and so does the next turn",
   async (driver) => {
     const stage = await alertingStage();

@@ -4,6 +4,7 @@ import { doWithoutProc } from "../../support/apple-ps.js";
 import { fleetOk, startObserver } from "../../support/observer.js";
 import { testHome } from "../../support/test-home.js";
 import type { Agent } from "./agent.js";
+import { IS_BRIEF } from "./brief.js";
 import { documented } from "./documented-states.js";
 import type { Driver } from "./drivers/index.js";
 import { LAST_MESSAGE, MOMENTS, type MomentName, PROMPT } from "./moments.js";
@@ -53,6 +54,8 @@ interface Run {
   together?: MomentName[][];
   /** Only the moments in `together`. */
   partly?: boolean;
+  /** How many of its tests a brief run has. @default all */
+  inBrief?: number;
 }
 
 async function check(moment: MomentName, agent: Agent, stage: ObservedStage, expected: Map<MomentName, string>) {
@@ -84,13 +87,13 @@ async function startOver(agent: Agent, stage: ObservedStage, nextCell: string) {
 export function describeColumn(
   driver: Driver,
   title: string,
-  { together = [], hooks, pane = true, mod, proc, partly }: Run,
+  { together = [], hooks, pane = true, mod, proc, partly, inBrief }: Run,
 ) {
   const expected = documented(driver.name, pane);
   const alone = [...expected.keys()].filter((moment) => !together.flat().includes(moment)).map((moment) => [moment]);
   describe(`${driver.name}, ${title}`, () => {
-    for (const moments of [...together, ...(partly ? [] : alone)]) {
-      test(moments.join(", "), async () => {
+    for (const [place, moments] of [...together, ...(partly ? [] : alone)].entries()) {
+      test.skipIf(IS_BRIEF && place >= inBrief)(moments.join(", "), async () => {
         const stage = await observedStage({ hooks, pane, mod, proc });
         const agent = await stage.start(driver);
         for (const [index, moment] of moments.entries()) {
