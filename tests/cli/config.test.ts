@@ -18,7 +18,7 @@ test("get shows defaults, a usage error lists what is valid, and neither writes"
     config("set", "alerts.terminal", "osc8"),
   ]);
   expect(all.stdout).toMatch(/^alerts\.bell +true +Ring the bell/m);
-  expect([one.stdout, JSON.parse(section.stdout)]).toEqual(["5m\n", { enabled: false }]);
+  expect([one.stdout, JSON.parse(section.stdout)]).toEqual(["5m\n", { enabled: false, pageStarts: false }]);
   expect(key).toMatchObject({ code: 2, stderr: expect.stringContaining("  alerts.bell\n") });
   expect(value).toMatchObject({ code: 2, stderr: expect.stringContaining("auto, osc9, osc99, osc777 or off") });
   expect(existsSync(scratch.fleetHome)).toBe(false);

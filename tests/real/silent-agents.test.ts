@@ -8,6 +8,7 @@ import { BUNDLES } from "../support/hooks.js";
 import { fleetOk, startObserver } from "../support/observer.js";
 import { openTerminal } from "../support/terminal.js";
 import { testHome } from "../support/test-home.js";
+import { unlessBrief } from "./support/brief.js";
 import { claude, codex, copilot, grok } from "./support/drivers/index.js";
 import { BWRAP, CACHE } from "./support/installed-agents.js";
 import { say } from "./support/model/steps.js";
@@ -67,8 +68,7 @@ test("doctor names Claude Code's --bare", async () => {
 
 test.each([
   { driver: claude, label: "Claude Code" },
-  { driver: codex, label: "Codex" },
-  { driver: copilot, label: "Copilot" },
+  ...unlessBrief({ driver: codex, label: "Codex" }, { driver: copilot, label: "Copilot" }),
 ])("doctor notices that $label has worked with no event, and says nothing before", async ({ driver, label }) => {
   const stage = await connected();
   const { scratch } = stage;

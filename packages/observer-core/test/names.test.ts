@@ -41,7 +41,7 @@ describe("a clash", () => {
     const renamedBy = (event) => {
       store.list();
       store.apply(entryOf(event, store.seq + 1));
-      return store.takeRenamed().map((record) => store.view(record).name);
+      return store.takeAffected().map((record) => store.view(record).name);
     };
     expect(renamedBy(api("b"))).toEqual(["api#a"]);
     expect(renamedBy(prompt("go", { session_id: "b" }))).toEqual([]);
@@ -65,6 +65,6 @@ describe("a clash", () => {
     const { store } = play(api("a", inProcess(100)), api("b"));
     store.list();
     store.expire(timeOf(2000));
-    expect(store.takeRenamed().map((record) => store.view(record).name)).toEqual(["api"]);
+    expect(store.takeAffected().map((record) => store.view(record).name)).toEqual(["api"]);
   });
 });
