@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CLI, fleet, run } from "../support/cli.js";
+import { openTerminal } from "../support/terminal.js";
 import { testHome } from "../support/test-home.js";
 
 const CLAUDE = ".claude/settings.json";
@@ -21,7 +22,7 @@ test("in a script, install connects the agents that it finds and prints what it 
   const { hooks, states, program, read } = home({ files: { ".codex/config.toml": "# mine\n" } });
   program("claude", "echo 2.1.358");
   expect((await hooks([])).stdout).toMatch(/Claude Code +2\.1\.358 +not connected.*\n.*\nCopilot +not found/);
-  const { code, stdout, stderr } = await hooks(["install"]);
+  const { code, stdout, stderr } = await hooks(["install", "--diff"]);
   expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
   expect(stdout).toMatch(/^\+ +"Interrupt": \[$/m);
   expect(stdout).toMatch(/Codex +created +~\/\.codex\/hooks\.json/);
@@ -162,12 +163,30 @@ describe("at a terminal", () => {
     ["n\n", 1],
     ["\n", 1],
     ["", 1],
-  ])("the diff and a question come first: %j", async (input, expected) => {
+  ])("a line for the agent and a question come first: %j", async (input, expected) => {
     const setup = home();
     const { code, stderr } = await install(setup, input);
-    expect(stderr).toMatch(/\+ +"Stop": \[.*Go ahead\? \[y\/N\]/s);
+    expect(stderr).toMatch(/^Codex +to create .*\nGo ahead\? \[y\/N, or d for the diff\]/);
     expect(code).toBe(expected);
     expect(readdirSync(setup.home)).toEqual(code === 0 ? [".codex", ".config"] : []);
+  });
+
+  test("seven agents take at most 40 lines, and d shows the diff before the question comes again", async () => {
+    const { scratch } = home();
+    const args = ["hooks", "install", "--tools", "claude,codex,copilot,gemini,grok,opencode,pi"];
+    const doubting = await openTerminal(scratch, args, { columns: 80, rows: 50 });
+    await doubting.waitFor("or d for the diff]");
+    doubting.press("d\r");
+    await doubting.waitFor("Go ahead? [y/N]");
+    expect(doubting.raw()).toMatch(/\+ +"Stop": \[/);
+    doubting.press("\r");
+    expect(await doubting.exited).toBe(1);
+
+    const terminal = await openTerminal(scratch, args, { columns: 80, rows: 100 });
+    expect((await terminal.waitFor("Go ahead?")).match(/ to (create|update) /g)).toHaveLength(7);
+    terminal.press("y\r");
+    expect(await terminal.exited).toBe(0);
+    expect(terminal.text().trimEnd().split("\n").length, terminal.text()).toBeLessThanOrEqual(40);
   });
 
   test("--yes asks nothing", async () => {

@@ -142,7 +142,7 @@ test("a message reaches every client as it was written", async () => {
   second.run([...UNKNOWN_TERMINAL, ...server.attach]);
   await expect.poll(() => server.clientPanes().split("\n").length).toBe(2);
   for (const text of ["-p #{pane_id} #(echo x) #S 100% %H;", "#[fg=red]a ##[b] ## ### # c\\;", ";"]) {
-    await showInTmux(server.socket, text);
+    await showInTmux(server.socket, () => text);
     for (const client of [screen, second]) await expect.poll(() => client.text().split("\n").at(-1)).toBe(text);
   }
   await expect(showInTmux(scratch.path("no-server"), "text")).resolves.toBe("unattached");
@@ -152,8 +152,8 @@ test("panes go on drawing under a message, and the status line comes back as it 
   const { server, screen } = await attachedTmux();
   const options = () => server.command("show-options", "-t", server.clientPanes());
   const before = options();
-  await showInTmux(server.socket, "first message");
-  await showInTmux(server.socket, "second message");
+  await showInTmux(server.socket, () => "first message");
+  await showInTmux(server.socket, () => "second message");
   await screen.waitFor("second message");
   server.command("send-keys", "-t", server.clientPanes(), "echo drawn-$((6*7))", "Enter");
   await screen.waitFor(/drawn-42[\s\S]*second message/);

@@ -40,6 +40,19 @@ const asks = (session_id: string, command: string) => ({
   ...bash(command),
 });
 
+test("with the page's address a push opens its session, and a token in that address stays behind", async () => {
+  const scratch = testHome();
+  const { urls, to } = await services(scratch);
+  writeConfig(scratch, { push: { ...urls, page: "https://desk.example/fleet/#the-secret-device-token" } });
+  const observer = await startObserver(scratch);
+  await observer.call("away", { on: true });
+  await observer.send(asks("shop", "git push"));
+  const link = "https://desk.example/fleet/#session=claude%3Ashop";
+  await expect
+    .poll(() => ["/ntfy/", "/slack/secret", "/hook"].flatMap(to).map(({ body }) => body))
+    .toMatchObject([{ click: link }, { text: expect.stringMatching(new RegExp(`\\n${link}$`)) }, { url: link }]);
+});
+
 test("in away mode each service gets its format, with project and reason only unless detail is on", async () => {
   const scratch = testHome();
   const { urls, to } = await services(scratch);

@@ -123,7 +123,7 @@ describe.each(AGENTS)("$name", (driver) => {
   test("at a terminal it has only the profile's key and model, asks permission, and shows the profile", async () => {
     const { scratch, stage, model, open } = await setUp(driver);
     const pane = open(["work", "--", ...driver.interactive.slice(1)]);
-    await pane.waitFor("Install them? [y/N]");
+    await pane.waitFor("Install them? [y/N");
     pane.type("y\r");
     const agent = await attachAgent(driver, pane, model);
     await agent.prompt("make a file", [shellWithApproval("touch made"), say("Made it.")]);

@@ -7,6 +7,8 @@ import { shellQuote } from "@fleet/system";
 // A little over the limit, so that the collector can tell an oversized input from a cut one. Blocks of 512 bytes.
 const FILE_BLOCKS = LIMITS.hookInputBytes / 512 + 128;
 
+const UNCOLLECTED = { days: 7, kilobytes: 32 * 1024 };
+
 /** What goes in an agent's settings. It never changes between releases, and is harmless once fleet is gone. */
 export function hookCommand(script: string, tool: string, event: string): string {
   // Some agents look for `$NAME` in a command themselves, with no regard for quotes.
@@ -106,6 +108,13 @@ observed() {
   return 1
 }
 
+# With no Node nothing collects the inbox, whose files have the whole output of tools. Only the newest stay.
+trim() {
+  cd "$home/inbox" || return
+  find . -type f -mtime +${UNCOLLECTED.days - 1} -exec rm -f {} +
+  ls -1kst | awk 'NR > 1 && (total += $1) > ${UNCOLLECTED.kilobytes} { print $2 }' | xargs rm -f --
+}
+
 # With no observer, a detached client collects the inbox and alerts. Arguments are words that the input must hold.
 wake() {
   unchecked=
@@ -116,7 +125,7 @@ wake() {
     # Without /proc it takes ps to tell whether the pid has been reused. The agent doesn't wait for that.
     [ "$unchecked" ] && case $(ps -ww -o command= -p "$unchecked") in */observer.js | *" observer run") exit ;; esac
     unset NODE_OPTIONS
-    [ -x "$node" ] || node=node
+    [ -x "$node" ] || { node=node; node -e 'process.getBuiltinModule("fs")' || { trim; exit; }; }
     command -v setsid && exec setsid "$node" "$home/hooks/clients/$tool.cjs" collect "$home" ${otherAgents}
     exec "$node" "$home/hooks/clients/$tool.cjs" collect "$home" ${otherAgents}
   ) </dev/null >/dev/null 3>&- &

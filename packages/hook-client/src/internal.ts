@@ -2,7 +2,7 @@
 
 export { type Channel, deliver, type Outcome, sent, skipped } from "./alerts/channel.js";
 export { commandChannel, endCommands } from "./alerts/command.js";
-export { alertOf, FRESH_MS, isWanted, limitAlert, type Need, testAlert } from "./alerts/compose.js";
+export { alertLine, alertOf, FRESH_MS, isWanted, limitAlert, type Need, testAlert } from "./alerts/compose.js";
 export { waitForDeciders } from "./alerts/deciders.js";
 export { desktopChannel } from "./alerts/desktop.js";
 export { deliverDirectly } from "./alerts/direct.js";

@@ -1,12 +1,15 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { type JournalEntry, SnapshotFile } from "@fleet/protocol";
-import { type Folded, foldIn, RECORD_VERSION, type SessionRecord } from "@fleet/state";
+import { type Folded, foldIn, isExpired, RECORD_VERSION, type SessionRecord } from "@fleet/state";
 import { type FleetPaths, listFolder, readJson, readRange, unlessUnavailable, writeJson } from "@fleet/system";
 import { type JournalPosition, readJournal } from "./journal/segments.js";
 
 const snapshotPath = (paths: FleetPaths): string => join(paths.journal, "snapshot.json");
 
+const ENTRIES_PER_EXPIRY = 512;
+/** The sessions that have only just expired are left to the caller, which has more to clear away. */
+const EXPIRY_SLACK_MS = 3_600_000;
 const DIGESTED_JOURNAL_BYTES = 256;
 
 /** The digest covers the journal's last bytes, so that a truncated or replaced journal invalidates the snapshot. */
@@ -39,6 +42,10 @@ export function foldJournal(paths: FleetPaths, onEntry?: (entry: JournalEntry) =
     if (entry.seq <= folded.seq) continue;
     foldIn(folded, entry);
     onEntry?.(entry);
+    // A step may look at every session, so those that have long left the list must not pile up.
+    if (entry.seq % ENTRIES_PER_EXPIRY === 0)
+      for (const record of folded.records.values())
+        if (isExpired(record, entry.at - EXPIRY_SLACK_MS)) folded.records.delete(record.id);
   }
   return folded;
 }

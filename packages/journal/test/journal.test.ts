@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { basename, join } from "node:path";
 import { builtInAdapters } from "@fleet/adapters/built-in";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { claudeInput, collect, filesHolding, inboxFiles, journal } from "../../../tests/support/hooks.js";
 import { inboxHome } from "../../hook-client/test/inbox-home.js";
 import { openCollector } from "../src/collector.js";
@@ -129,14 +129,23 @@ describe("segments", () => {
     expect(listSegments(paths)).toEqual(["000000000001.jsonl", "000000000002.jsonl", "000000000004.jsonl"]);
   });
 
-  test("are kept for 30 days, and seq outlives them all", () => {
-    const { paths, add, backdate } = journalHome();
+  test("are kept for 30 days, and not removed by a clock that is far ahead for a moment", () => {
+    const { paths, add, backdate, lastSegment } = journalHome();
     add("a");
     backdate(31);
-    expect(numbered(add("b"))).toEqual(["2 b"]);
-    backdate(29);
+    expect(numbered(add("b"))).toEqual(["1 a", "2 b"]);
+    const yesterday = new Date(Date.now() - DAY);
+    utimesSync(join(paths.journal, listSegments(paths)[0]), 0, new Date(Date.now() - 32 * DAY));
+    utimesSync(lastSegment(), yesterday, yesterday);
     expect(numbered(add("c"))).toEqual(["2 b", "3 c"]);
-    expect(numbered([...readJournal(paths, { changedSince: Date.now() - DAY })])).toEqual(["3 c"]);
+    expect(numbered([...readJournal(paths, { changedSince: Date.now() - DAY / 2 })])).toEqual(["3 c"]);
+
+    vi.useFakeTimers({ now: Date.now() + 400 * DAY, toFake: ["Date"] });
+    onTestFinished(() => void vi.useRealTimers());
+    add("d");
+    utimesSync(lastSegment(), new Date(), new Date());
+    vi.useRealTimers();
+    expect(numbered(add("e"))).toEqual(["2 b", "3 c", "4 d", "5 e"]);
   });
 });
 

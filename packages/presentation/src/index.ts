@@ -34,7 +34,9 @@ export {
   headlinePhrases,
   nextRequest,
   plural,
+  stateWord,
   takesReply,
+  workClock,
 } from "./sessions.js";
 export { clockTime, duration, timeAhead } from "./time.js";
 export { applyUpdate, type SessionsView } from "./updates.js";

@@ -43,6 +43,10 @@ const dim = (text: string): Phrase => ({ text, tone: "dim" });
 const lead = (text: string): Phrase => ({ text: `${text} `, tone: "lead" });
 const doubt = (text: string): Phrase => ({ text: `${text}: `, tone: "doubt" });
 
+/** The one word for a session's state, on every screen and in `fleet ls`. */
+export const stateWord = (session: Pick<Session, "state" | "reason" | "seen">): string =>
+  session.state === "waiting" || session.state === "failed" ? session.state : groupOf(session);
+
 export function colourOf(session: Session): "yellow" | "red" | "cyan" | "green" | undefined {
   if (session.state === "waiting") return "yellow";
   if (session.state === "failed") return "red";
@@ -57,6 +61,9 @@ export function glyphText(session: Session, now: number): string {
   if (session.state === "offline") return "-";
   return session.seen ? "·" : "✓";
 }
+
+/** The time at which running calls stand: they make no progress while the session waits for the user. */
+export const workClock = ({ state, since }: Session, now: number): number => (state === "waiting" ? since : now);
 
 /** Working counts as one state here, or the age would start again with every tool call. */
 export const ageOf = (session: Session, now: number): number =>

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { openEnum } from "./lenient.js";
+import { added, openEnum } from "./lenient.js";
 import { Reason } from "./session.js";
 
 /** What every channel is given, and what `alerts.command` reads on stdin. */
@@ -18,6 +18,8 @@ export const Alert = z.object({
   project: z.string(),
   branch: z.string().nullable(),
   cwd: z.string().nullable(),
+  /** Only in a push, with `push.page` set: the session's screen on the page. It never has a token. */
+  url: added(z.string()),
   /** Whether the user wants a sound. */
   sound: z.boolean(),
   /** When it was raised, in Unix milliseconds. */

@@ -62,6 +62,7 @@ export const ConfigFile = z.looseObject({
     webhook: address.describe("A URL to which each alert is posted as JSON"),
     after: duration.default("5m").describe("Outside away mode, push a need once it is this old; 0 for never"),
     detail: toggle(false).describe("Also push the command, question or message"),
+    page: address.describe("The address at which your phone reaches the page; a push then opens its session"),
   }),
   control: section({
     enabled: toggle(false).describe("Let commands such as allow, send and stop act on a session, or open a window"),

@@ -82,7 +82,12 @@ export const ControlCall = z.discriminatedUnion("method", [
   method("stop", { session: z.string(), from: Origin.optional() }),
   method("mark", { session: z.string(), as: z.enum(["Seen", "Mute", "Unmute"]) }),
   /** A dashboard offers its terminal for alerts, and repeats the offer every few seconds. */
-  method("attend", { openedAt: z.number(), env: z.record(z.string(), z.string()) }),
+  method("attend", {
+    openedAt: z.number(),
+    env: z.record(z.string(), z.string()),
+    /** The session whose request is on its screen, and when its user last pressed a key. */
+    shows: z.object({ session: z.string(), pressedAt: z.number() }).optional(),
+  }),
   /** `env` has the variables that identify the caller's tmux pane. */
   method("testAlert", { env: z.record(z.string(), z.string()) }),
 ]);

@@ -5,7 +5,7 @@ export { parseDuration } from "./duration.js";
 export { messageOf } from "./error.js";
 export { closingQuestion, firstSentence } from "./gist.js";
 export { HookOrigin, InstalledPlugin } from "./installed.js";
-export { parseJson } from "./json.js";
+export { parseJson, wellFormed } from "./json.js";
 export { lenient } from "./lenient.js";
 export { ACT_DEADLINE_MS, ANSWER_MS, PLUGIN_RETRY_MS, TITLE_LENGTH } from "./limits.js";
 export { NEARLY_FULL_PERCENT, resetOf } from "./limits-reset.js";

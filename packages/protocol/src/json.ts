@@ -29,12 +29,20 @@ function excessOf(text: string, nesting: number): Excess | undefined {
   return values > LIMITS.values ? "too_large" : undefined;
 }
 
+/** Half of a character, as where a sender has cut its text through an emoji. Some readers of JSON refuse all of it. */
+const HALF_CHARACTER = /\\ud[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..)\\ud[c-f]/i;
+
+/** For `JSON.parse` and `JSON.stringify`: half a character becomes the replacement character. */
+export const wellFormed = (_key: string, value: unknown): unknown =>
+  typeof value === "string" ? value.toWellFormed() : value;
+
 /** Parses JSON from outside. It never throws, takes a byte-order mark, and keeps to the limits. */
 export function parseJson(text: string, nesting: number = LIMITS.nesting): JsonResult {
   const fault = excessOf(text, nesting);
   if (fault) return { ok: false, fault };
   try {
-    return { ok: true, value: JSON.parse(text.startsWith("\ufeff") ? text.slice(1) : text) };
+    const mend = text.includes("\\u") && HALF_CHARACTER.test(text) ? wellFormed : undefined;
+    return { ok: true, value: JSON.parse(text.startsWith("\ufeff") ? text.slice(1) : text, mend) };
   } catch {
     return { ok: false, fault: "malformed" };
   }

@@ -121,6 +121,8 @@ export const ToolCall = z.object({
   summary: z.string(),
   startedAt: z.number(),
   endedAt: z.number().nullable(),
+  /** For how many milliseconds it has waited for the user, not counting a wait that goes on. */
+  waited: added(z.number()),
   /** `unfinished`: refused, interrupted, or never heard of again. */
   result: openEnum(["running", "ok", "failed", "unfinished"]),
 });

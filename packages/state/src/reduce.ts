@@ -21,6 +21,7 @@ import { answerSent, notified, rememberAnswered, requested, requestResolved } fr
 import { withSentPrompt } from "./sent-prompts.js";
 import { statusShown } from "./status.js";
 import { underParent } from "./subagent-sessions.js";
+import { noteWaits } from "./turn-log.js";
 import { failed, interrupted, prompted, stopConfirmed, stopped } from "./turns.js";
 import { subagentStarted, subagentStopped, toolEnded, toolStarted, toolsSettled } from "./work.js";
 
@@ -144,6 +145,7 @@ export function reduce(sessions: ReadonlyMap<string, SessionRecord>, reported: J
   const pending = session.requests;
   if (own) STEPS.get(own.event)?.(session, own);
   rememberAnswered(session, pending, entry.timestamp);
+  noteWaits(session, pending, entry.timestamp);
   if (entry.event !== "SessionInfo") session.updatedAt = Math.max(session.updatedAt, entry.timestamp);
   const claimed = claimRow(sessions, session, entry);
   const row = claimed ? [withState(claimed, entry, sessions.get(claimed.id))] : [];

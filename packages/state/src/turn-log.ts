@@ -1,6 +1,13 @@
 import type { Reason, ToolCall, Turn } from "@fleet/protocol";
 import { noteTouched } from "./files.js";
-import { appended, isTurnOpen, type RunningCall, type SessionRecord, type Step } from "./record.js";
+import {
+  appended,
+  isTurnOpen,
+  type PendingRequest,
+  type RunningCall,
+  type SessionRecord,
+  type Step,
+} from "./record.js";
 
 const MOST_TURNS = 10;
 const MOST_CALLS = 40;
@@ -35,6 +42,18 @@ export function logCall(session: SessionRecord, call: ToolCall): void {
 
 export const toToolCall = ({ seq: _, asks: __, detail: ___, paths: ____, ...call }: RunningCall): ToolCall => call;
 
+/** The call, with the time that these requests have held it up until `at`. */
+function withWait(call: RunningCall, closed: readonly PendingRequest[], at: number): RunningCall {
+  const since = Math.min(at, ...closed.flatMap((request) => (request.call === call.seq ? request.since : [])));
+  return since < at ? { ...call, waited: (call.waited ?? 0) + at - since } : call;
+}
+
+/** Notes the wait of the calls that go on, now that their requests have closed. */
+export function noteWaits(session: SessionRecord, before: readonly PendingRequest[], at: number): void {
+  const closed = before.filter(({ call }) => call !== null && !session.requests.some((open) => open.call === call));
+  if (closed.length > 0) session.running = session.running.map((call) => withWait(call, closed, at));
+}
+
 /** Ends the matching calls, and with them the requests that were about them. */
 export function endCalls(
   session: SessionRecord,
@@ -45,8 +64,9 @@ export function endCalls(
   const ended = session.running.filter(matches);
   if (ended.length === 0) return;
   session.running = session.running.filter((call) => !ended.includes(call));
+  for (const call of ended)
+    logCall(session, { ...toToolCall(withWait(call, session.requests, at)), endedAt: at, result });
   session.requests = session.requests.filter((request) => !ended.some((call) => call.seq === request.call));
-  for (const call of ended) logCall(session, { ...toToolCall(call), endedAt: at, result });
   if (result === "ok")
     noteTouched(
       session,

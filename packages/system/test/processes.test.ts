@@ -16,6 +16,8 @@ function home() {
     const child = spawn(program, args, { env: scratch.env, detached: true, ...options });
     scratch.defer(() => child.kill("SIGKILL"));
     await once(child, "spawn");
+    // The kernel tells of a program's start a moment before it shows its arguments.
+    await expect.poll(() => procSource.read([child.pid])[0]?.argv).not.toEqual([]);
     return child;
   }
   return { scratch, start };

@@ -136,6 +136,9 @@ class Dashboard implements App {
       notice,
     };
     const lines = frameLines(this, parts, size);
+    const session = this.pressedAt > 0 ? this.onScreen.shown?.sessionId : undefined;
+    const pressedAt = Date.now() - (performance.now() - this.pressedAt);
+    this.feed.noteShown(session === undefined ? undefined : { session, pressedAt });
     // Which request is on screen is known only after drawing. If the notice is about another, draw again without it.
     if (!current?.about || isSameRequest(current.about, this.onScreen.shown)) return lines;
     this.#notice = undefined;

@@ -2,12 +2,14 @@ import { type Connection, follow } from "@fleet/observer-core/client";
 import { applyUpdate, type SessionsView } from "@fleet/presentation";
 import { type Session, sortSessions } from "@fleet/protocol";
 import { messageOf } from "@fleet/protocol/internal";
-import { attend, ring } from "./ring.js";
+import { attend, ring, type Shows } from "./ring.js";
 
 /** The observer's sessions, kept up to date. */
 export class Feed {
   readonly #view: SessionsView = { sessions: new Map(), isAway: false };
   #sorted: { by: string; sessions: Session[] } | undefined;
+  #shows: Shows;
+  #attendAgain: (() => void) | undefined;
   connection: Connection | undefined;
   /** Why there is no connection, once one has been tried. */
   trouble: string | undefined;
@@ -35,10 +37,17 @@ export class Feed {
       onLink: (connection, cause) => {
         this.connection = connection;
         this.trouble = connection ? undefined : cause ? messageOf(cause) : "The observer has gone.";
-        if (connection) attend(connection, showChannels);
+        this.#attendAgain = connection && attend(connection, showChannels, () => this.#shows);
         onChange();
       },
     });
+  }
+
+  /** Tells the observer which request the user is looking at, so that it raises no alert for that. */
+  noteShown(shows: Shows): void {
+    const isNew = shows?.session !== this.#shows?.session;
+    this.#shows = shows;
+    if (isNew) this.#attendAgain?.();
   }
 
   sessions(by: "time" | "name"): Session[] {

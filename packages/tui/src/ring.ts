@@ -1,5 +1,5 @@
 import type { Connection } from "@fleet/observer-core/client";
-import { type Alert, oneLine, type Update } from "@fleet/protocol";
+import { type Alert, type ControlCall, oneLine, type Update } from "@fleet/protocol";
 
 type Ring = Extract<Update, { type: "ring" }>;
 
@@ -9,15 +9,25 @@ const STALE_MS = 20_000;
 /** They tell the observer what terminal this is, and whether it is on another machine. */
 const VARIABLES = ["TERM", "TERM_PROGRAM", "LC_TERMINAL", "WT_SESSION", "SSH_CONNECTION", "TMUX", "TMUX_PANE"];
 
-/** Offers this process's terminal for alerts while the connection lasts, and reports the channels that are on. */
-export function attend(connection: Connection, onChannels: (channels: string[]) => void): void {
+export type Shows = Extract<ControlCall, { method: "attend" }>["shows"];
+
+/**
+ * Offers this process's terminal for alerts while the connection lasts, and reports the channels that are on. It returns a
+ * function that repeats the offer at once.
+ */
+export function attend(
+  connection: Connection,
+  onChannels: (channels: string[]) => void,
+  shows: () => Shows,
+): () => void {
   const env = Object.fromEntries(VARIABLES.map((name) => [name, process.env[name] ?? ""]));
   // An observer of an earlier version refuses the call, and the dashboard works on without ringing.
   const offer = (): Promise<void> =>
-    connection.call("attend", { openedAt: performance.timeOrigin, env }).then(onChannels, () => {});
+    connection.call("attend", { openedAt: performance.timeOrigin, env, shows: shows() }).then(onChannels, () => {});
   const timer = setInterval(offer, ATTEND_MS).unref();
   connection.closed.then(() => clearInterval(timer));
   offer();
+  return offer;
 }
 
 const osc = (...fields: string[]): string => `\x1b]${fields.join(";")}\x1b\\`;

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { request } from "node:http";
 import { LIMITS } from "@fleet/protocol";
 import { expect, test } from "vitest";
@@ -8,6 +9,7 @@ import { fireHook, inboxFiles, installHookScript, SILENT } from "../../support/h
 import { fleetOk, startObserver } from "../../support/observer.js";
 import { testHome } from "../../support/test-home.js";
 import { until } from "../../support/until.js";
+import { startWeb } from "../../support/web.js";
 
 /** All writable memory, enforced by the kernel. Node's threads take a part of it for their stacks. */
 const CAP = ["prlimit", `--data=${512 * 1024 * 1024}`, process.execPath];
@@ -96,6 +98,21 @@ test("and so does fleet.sock, with a line that is longer than the cap", async ()
   await observer.send(...[...inputsAround(LIMITS.lineBytes)].map((line) => `${line}\n`));
   await observer.send(...Array(40).fill(Buffer.alloc(16 * 1024 * 1024, "x")));
   await expectOutcome(observer, { too_large: 3, too_deep: 2 });
+});
+
+test("forty posts of 4 MB at once leave the observer far below its 512 MB", async () => {
+  const scratch = testHome();
+  const { pid } = await startObserver(scratch);
+  const { ingest } = await startWeb(scratch);
+  const body = JSON.stringify({
+    hook_event_name: "PostToolUse",
+    session_id: "s1",
+    tool_name: "Read",
+    tool_response: "x".repeat(4e6),
+  });
+  const answers = await Promise.all(Array.from({ length: 40 }, () => ingest("claude", body)));
+  expect(new Set(answers.map(({ status }) => status))).toEqual(new Set([200]));
+  expect(Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024).toBeLessThan(400);
 });
 
 test("and so does the HTTP API", async () => {

@@ -1,8 +1,11 @@
+import { FleetError } from "@fleet/protocol";
 import yargs, { type Argv } from "yargs";
 import manifest from "../../package.json" with { type: "json" };
-import { commands } from "../commands/index.js";
+import { JOBS } from "../commands/index.js";
 import { reportFailure } from "../shared/failure.js";
 import { wrongUsage } from "../shared/options.js";
+
+const loadHelp = () => import("../commands/help/overview.js");
 
 function createParser(args: string[]): Argv {
   const parser = yargs(args.map((arg, index) => (index === 0 && ["version", "-V"].includes(arg) ? "--version" : arg)))
@@ -19,7 +22,7 @@ function createParser(args: string[]): Argv {
       if (error && error.name !== "YError") throw error;
       throw wrongUsage(message ?? String(error?.message));
     });
-  for (const register of commands) register(parser);
+  for (const register of JOBS.flatMap(({ commands }) => commands)) register(parser);
   return parser;
 }
 
@@ -28,8 +31,12 @@ export async function main(args: string[]): Promise<void> {
     // `--complete` is followed by a half-typed command line, which must not be parsed as arguments.
     if (args[0] === "--complete")
       await (await import("../commands/completion/words.js")).complete(createParser, args.slice(1));
+    else if (args.length === 1 && ["--help", "-h", "help"].includes(args[0] ?? ""))
+      await (await loadHelp()).printOverview();
     else await createParser(args).parseAsync();
   } catch (error) {
-    reportFailure(error);
+    const isUnknown = error instanceof FleetError && /^Unknown (argument|command)/.test(error.message);
+    const hint = isUnknown && (await (await loadHelp()).suggestionFor(args));
+    reportFailure(hint ? new FleetError(error.message, { hint, exitCode: 2 }) : error);
   }
 }

@@ -5,7 +5,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { paths } from "./context.js";
 
 // A small V8 young generation keeps the memory use of this mostly idle process low.
-const command = [
+export const command = [
   process.execPath,
   "--max-semi-space-size=2",
   fileURLToPath(new URL("observer.js", import.meta.url)),

@@ -1,3 +1,4 @@
+import { wellFormed } from "@fleet/protocol/internal";
 import { type Line, paint, paletteOf } from "@fleet/tui/internal/text";
 
 export function printLines(lines: readonly Line[]): void {
@@ -8,5 +9,7 @@ export function printLines(lines: readonly Line[]): void {
 /** JSON escapes only C0 control characters. A terminal also acts on C1 ones and direction marks, so escape those. */
 export function printJson(value: unknown, indent = 2): void {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  process.stdout.write(`${JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped)}\n`);
+  process.stdout.write(
+    `${JSON.stringify(value, wellFormed, indent).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped)}\n`,
+  );
 }

@@ -22,13 +22,16 @@ const WORDING: Record<string, { title: string; lead: string }> = {
   crash: { title: "crashed", lead: "Last:" },
 };
 
+const wordingOf = (reason: Reason): { title: string; lead: string } =>
+  (Object.hasOwn(WORDING, reason) && WORDING[reason]) || { title: "needs you", lead: "Needs:" };
+
 /** An event that is collected later than this after it happened raises no alert. */
 export const FRESH_MS = 60_000;
 
 /** Both lines start with fleet's own words, so that no program takes an agent's `-` or `[` for an option. */
 export function alertOf({ name, ...need }: Need, kind: "need" | "reminder", { sound }: NotifyFile): Alert {
   const { reason } = need;
-  const { title, lead } = (Object.hasOwn(WORDING, reason) && WORDING[reason]) || { title: "needs you", lead: "Needs:" };
+  const { title, lead } = wordingOf(reason);
   const text = oneLine(need.text ?? "") || null;
   return {
     kind,
@@ -39,6 +42,19 @@ export function alertOf({ name, ...need }: Need, kind: "need" | "reminder", { so
     sound,
     at: Date.now(),
   };
+}
+
+const SHORTEST_NAME = 12;
+
+/** An alert in one line of a status bar. Where that is too long, the wording goes first, then the middle of the name. */
+export function alertLine({ kind, reason, title, body, text }: Alert, width: number): string {
+  const whole = `${title}. ${body}`;
+  if (whole.length <= width || text === null || (kind !== "need" && kind !== "reminder")) return whole;
+  const wording = ` ${kind === "reminder" ? "still " : ""}${wordingOf(reason).title}`;
+  const name = [...title.slice("fleet: ".length, -wording.length)];
+  const room = Math.max(SHORTEST_NAME, width - `fleet: . ${body}`.length);
+  const short = name.length <= room ? name : [...name.slice(0, room - 5), "…", ...name.slice(-4)];
+  return `fleet: ${short.join("")}. ${body}`;
 }
 
 export function limitAlert(

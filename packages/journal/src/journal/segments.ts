@@ -43,9 +43,14 @@ export function* readJournal(
   }
 }
 
-/** The last segment is always kept, because the next `seq` is derived from it. */
-export function removeOldSegments(paths: FleetPaths, now: number): void {
-  for (const segment of listSegments(paths).slice(0, -1)) {
+/**
+ * The last segment is always kept, because the next `seq` is derived from it. Age is counted from the end of the one
+ * before it, so that a clock which is wrong for a moment deletes nothing.
+ */
+export function removeOldSegments(paths: FleetPaths, clock: number): void {
+  const closed = listSegments(paths).slice(0, -1);
+  const now = Math.min(clock, changedAt(paths, closed.at(-1) ?? ""));
+  for (const segment of closed) {
     if (now - changedAt(paths, segment) > RETENTION_MS) rmSync(join(paths.journal, segment), { force: true });
   }
 }

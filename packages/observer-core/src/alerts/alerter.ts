@@ -29,7 +29,7 @@ import { Dashboards } from "./dashboards.js";
 import { findNeed, GRACE_MS } from "./find-need.js";
 import { NearLimits } from "./limits.js";
 import { pushChannels } from "./push/channels.js";
-import { pushedNeed } from "./push/pushed-need.js";
+import { linkTo, pushedNeed } from "./push/pushed-need.js";
 import { Unpushed } from "./push/unpushed.js";
 import { dueReminders } from "./reminders.js";
 
@@ -100,6 +100,7 @@ export function startAlerts({ paths, pipeline, faults, config, pushConfig }: Par
     if (!env || !findNeed(store, id, key)) return;
     // If it is unknown whether the user is looking at the pane, alert anyway.
     if (await isInView(env).catch(() => false)) return;
+    if (kind === "need" && (await dashboards.isLookedAt(id))) return;
     const need = findNeed(store, id, key);
     const settings = notifySettings(paths);
     if (need && isWanted(need, settings)) await broadcast(alertOf(need, kind, settings));
@@ -112,8 +113,9 @@ export function startAlerts({ paths, pipeline, faults, config, pushConfig }: Par
 
   function push(need: Need): void {
     const settings = notifySettings(paths);
+    const { detail, page } = pushConfig();
     if (isWanted(need, settings))
-      broadcast(alertOf(pushedNeed(need, pushConfig().detail), "need", settings), pushersOn());
+      broadcast({ ...alertOf(pushedNeed(need, detail), "need", settings), url: linkTo(need, page) }, pushersOn());
   }
 
   const nearLimits = new NearLimits(store.records.values());

@@ -1,6 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import {
   type AlertConfig,
+  alertLine,
   type Channel,
   commandChannel,
   desktopChannel,
@@ -33,11 +34,11 @@ function tmuxChannel({ config, tmuxServers }: ChannelParts): Channel {
   return {
     name: "tmux",
     isOn: () => config().tmux && tmuxServers().length > 0,
-    async send({ title, body }) {
+    async send(alert) {
       if (!config().tmux) return skipped("alerts.tmux is false");
       const servers = tmuxServers();
       if (servers.length === 0) return skipped("nothing runs in tmux");
-      const shown = await Promise.all(servers.map((socket) => showInTmux(socket, `${title}. ${body}`)));
+      const shown = await Promise.all(servers.map((socket) => showInTmux(socket, (width) => alertLine(alert, width))));
       if (shown.includes("shown")) return sent();
       return skipped(shown.includes("no-status-line") ? NO_STATUS_LINE : "nobody is attached to tmux");
     },

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { rmSync } from "node:fs";
-import { noteObserverStop } from "@fleet/journal";
+import { noteObserverStop, removeOldSessionFiles } from "@fleet/journal";
 import { messageOf } from "@fleet/protocol/internal";
 import type { SessionRecord } from "@fleet/state";
 import { alarm, coalesced, ensureHome, systemProcesses, unlessUnavailable, watchPath } from "@fleet/system";
@@ -178,6 +178,7 @@ export async function startObserver({
   try {
     await collect();
     sink.record(legacyReports(paths, adapters, pipeline.store, Date.now()));
+    faults.contain("session files", () => removeOldSessionFiles(paths, Date.now()));
     await evidence.firstPass();
     await tick(0);
   } catch (error) {

@@ -1,9 +1,12 @@
+import { join } from "node:path";
 import type { Adapter } from "@fleet/adapters";
 import { abridge, createIntake, type Report, readSessionFile } from "@fleet/journal";
 import type { SessionFile } from "@fleet/protocol";
 import { type SessionRecord, SILENT_LISTED_MS } from "@fleet/state";
-import { type FleetPaths, listFolder } from "@fleet/system";
+import { changedAt, type FleetPaths, listFolder } from "@fleet/system";
 import type { SessionStore } from "./session-store.js";
+
+const READ_WITHIN_MS = 3 * 24 * 3_600_000;
 
 /** The events in a session file that the journal lacks. claude-code-fleet records a stop there with no observer. */
 function newsIn(file: SessionFile, known: SessionRecord | undefined): object[] {
@@ -24,7 +27,9 @@ export function legacyReports(
   const known = new Map([...store.records.values()].map((record) => [record.sessionId, record]));
   const intake = createIntake(adapters);
   return listFolder(paths.sessions).flatMap((name) => {
-    const file = name.endsWith(".json") ? readSessionFile(paths, name) : undefined;
+    // Reading a month of files would take longer than all else. An agent that still runs is found by its process.
+    const isRecent = now - (changedAt(join(paths.sessions, name)) ?? 0) < READ_WITHIN_MS;
+    const file = name.endsWith(".json") && isRecent ? readSessionFile(paths, name) : undefined;
     const events = file ? newsIn(file, known.get(file.sessionId)) : [];
     const reports = events.flatMap((event) => intake.fromOutside(event, "session-file", now) ?? []);
     const last = reports.at(-1);

@@ -12,7 +12,7 @@ export interface WorktreeState {
   branch: string | null;
   base: string | null;
   /** The live sessions in it. */
-  sessions: Pick<Session, "id" | "name" | "state">[];
+  sessions: Pick<Session, "id" | "name" | "state" | "reason" | "seen">[];
   /** Files that are uncommitted or untracked. */
   changed: string[];
   /** Ignored files that are neither fleet's unchanged copies nor disposable. */
@@ -79,7 +79,7 @@ export async function inspectWorktree(
     `${unlessUnavailable(() => realpathSync(cwd)) ?? cwd}/`.startsWith(`${path}/`);
   const sessions = all
     .filter((session) => !hasEnded(session) && session.host === null && session.cwd !== null && isInside(session.cwd))
-    .map(({ id, name, state }) => ({ id, name, state }));
+    .map(({ id, name, state, reason, seen }) => ({ id, name, state, reason, seen }));
   const known = { path, branch: projectOf(path).branch, base, sessions };
   const { disposable } = readUserFile(paths.config, ConfigFile).worktrees;
   const inGitFolder = (name: string): boolean => existsSync(join(findCheckout(path)?.gitFolder ?? path, name));

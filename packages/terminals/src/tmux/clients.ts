@@ -15,15 +15,16 @@ export interface Client {
   hasFocus: boolean | undefined;
   /** A control-mode client, which is a program and has no screen. */
   isControl: boolean;
+  width: number;
 }
 
 const FIELDS = [
   ...["client_name", "client_pid", "session_id", "pane_id", "pane_in_mode"],
-  ...["client_activity", "client_flags", "focus-events", "client_control_mode"],
+  ...["client_activity", "client_flags", "focus-events", "client_control_mode", "client_width"],
 ];
 
 function parseClient(row: string): Client {
-  const [name = "", pid, sessionId = "", paneId = "", modes, activity, flags = "", focusEvents, control] =
+  const [name = "", pid, sessionId = "", paneId = "", modes, activity, flags = "", focusEvents, control, width] =
     row.split("\t");
   // Before tmux 3.2 there are no flags, and without `focus-events` every client counts as focused.
   const isToldOfFocus = flags !== "" && (focusEvents === "1" || !flags.includes("focused"));
@@ -36,6 +37,7 @@ function parseClient(row: string): Client {
     idleFor: Date.now() / 1000 - Number(activity),
     hasFocus: isToldOfFocus ? flags.includes("focused") : undefined,
     isControl: control === "1",
+    width: Number(width) || 80,
   };
 }
 

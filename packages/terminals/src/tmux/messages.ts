@@ -55,9 +55,13 @@ export async function showOnClients(socket: string, clients: readonly Client[], 
   return shown.includes(true);
 }
 
-/** Shows text to every client of a server. */
-export async function showInTmux(socket: string, text: string): Promise<"shown" | "unattached" | "no-status-line"> {
+/** Shows text to every client of a server. `textFor` gets the width of the narrowest. */
+export async function showInTmux(
+  socket: string,
+  textFor: (width: number) => string,
+): Promise<"shown" | "unattached" | "no-status-line"> {
   const clients = await listClients(socket);
   if (clients.length === 0) return "unattached";
+  const text = textFor(Math.min(...clients.map(({ width }) => width)));
   return (await showOnClients(socket, clients, text)) ? "shown" : "no-status-line";
 }

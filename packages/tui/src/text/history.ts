@@ -10,6 +10,7 @@ import {
   savedIn,
   taskOf,
   usageWords,
+  workClock,
 } from "@fleet/presentation";
 import type { Evidence, Session, SessionDetail, ToolCall, Turn } from "@fleet/protocol";
 import type { OpenRequest } from "@fleet/protocol/internal";
@@ -61,7 +62,7 @@ export function setting({
 }
 
 export function callLine(call: ToolCall, now: number, width: number): Line {
-  const took = (call.endedAt ?? now) - call.startedAt;
+  const took = (call.endedAt ?? now) - call.startedAt - (call.waited ?? 0);
   const time = took >= SHOWN_DURATION_MS ? [dim(` (${duration(took)})`)] : [];
   const lead = [dim(`  ${clockTime(call.startedAt)} `), RESULTS.get(call.result) ?? dim("--  "), gap(1)];
   return [
@@ -142,7 +143,7 @@ export function sessionReport(session: SessionDetail, now: number, width: number
       ...reasonLines(request, width),
       ...answerLines(request, width),
     ]),
-    ...session.turns.flatMap((turn) => turnLines(turn, now, width)),
+    ...session.turns.flatMap((turn) => turnLines(turn, workClock(session, now), width)),
     ...evidenceLines(session, width),
   ];
 }

@@ -1,4 +1,4 @@
-import { ageOf, collisionWords, colourOf, duration, taskOf } from "@fleet/presentation";
+import { ageOf, collisionWords, colourOf, duration, stateWord, taskOf } from "@fleet/presentation";
 import type { Session } from "@fleet/protocol";
 import { cut, dim, fit, gap, joined, type Line, lineWidth, span } from "./line.js";
 import { headline } from "./wording.js";
@@ -21,7 +21,7 @@ export function sessionTable(sessions: readonly Session[], now: number, width = 
     ...sessions.map((session) => [
       [span(session.name)],
       [span(session.tool)],
-      [span(session.state, { colour: colourOf(session) })],
+      [span(stateWord(session), { colour: colourOf(session) })],
       [span(duration(ageOf(session, now)))],
       [
         ...headline(session, now),

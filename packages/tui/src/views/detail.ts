@@ -7,8 +7,10 @@ import {
   nextRequest,
   plural,
   requestHeading,
+  stateWord,
   taskOf,
   usageWords,
+  workClock,
 } from "@fleet/presentation";
 import { oneLine, type Session, type SessionDetail } from "@fleet/protocol";
 import { type OpenRequest, TITLE_LENGTH } from "@fleet/protocol/internal";
@@ -36,11 +38,9 @@ export interface DetailView {
 }
 
 export function stateLabel(session: Session, now: number): Span {
-  const word =
-    session.state === "idle" && !session.seen ? "done" : session.reason === "found" ? "found" : session.state;
   // Seconds only for a wait: elsewhere they would redraw an idle screen for nothing.
   const age = duration(ageOf(session, now), session.state === "waiting" ? 2 : 1);
-  return span(`${word.toUpperCase()} ${age}`, { colour: colourOf(session), bold: true });
+  return span(`${stateWord(session).toUpperCase()} ${age}`, { colour: colourOf(session), bold: true });
 }
 
 export const firstRequest = (session: Session, detail: SessionDetail | undefined): OpenRequest | undefined =>
@@ -126,7 +126,7 @@ export function sideDetail(props: DetailProps): DetailView {
     ...head,
     ...section(
       [dim(`${turn?.endedAt ? "Last" : "This"} turn: ${plural(turn?.callCount ?? 0, "tool")}`)],
-      calls.map((call) => callLine(call, now, width)),
+      calls.map((call) => callLine(call, workClock(session, now), width)),
     ),
     ...section([dim("Last said")], atMost(message, messageRoom)),
     ...section(
@@ -165,7 +165,9 @@ export function bottomDetail(props: DetailProps): DetailView {
   ];
   const calls = (need ? [] : (detail?.turns.at(-1)?.calls ?? [])).slice(said.length + 1 - height);
   const middle =
-    session.reason === "found" ? paragraph(FOUND, width, 0) : calls.map((call) => callLine(call, now, width));
+    session.reason === "found"
+      ? paragraph(FOUND, width, 0)
+      : calls.map((call) => callLine(call, workClock(session, now), width));
   const lines = [
     title,
     ...heading,

@@ -7,6 +7,7 @@ import { listView } from "./list.js";
 
 const SIDE_BY_SIDE_WIDTH = 110;
 const WIDEST_DETAIL = 80;
+const DETAIL_STEP = 3;
 
 export const DIVIDER = dim("│ ");
 
@@ -37,9 +38,12 @@ export function homeView(
     return { lines, shown: right.shown, top: left.top };
   }
 
-  const detailHeight = height < 17 ? 2 : Math.min(10, Math.floor(height / 4));
+  const leastDetail = height < 17 ? 2 : Math.min(10, Math.floor(height / 4));
+  const above = listView({ ...list, width, height: height - leastDetail - 1 });
+  // In steps, so that the detail doesn't move each time that a group comes or goes.
+  const spare = Math.floor((height - leastDetail - 1 - above.lines.length) / DETAIL_STEP) * DETAIL_STEP;
+  const detailHeight = leastDetail + Math.max(0, spare);
   const listHeight = height - detailHeight - 1;
-  const above = listView({ ...list, width, height: listHeight });
   const below = bottomDetail({ ...about, width: width - 2, height: detailHeight });
   const margin = gap(detailHeight > 3 ? 1 : 0);
   const lines = [...padded(above.lines, listHeight), rule(width), ...below.lines.map((line) => [margin, ...line])];

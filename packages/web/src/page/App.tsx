@@ -5,28 +5,19 @@ import { ChangesView } from "./ChangesView.js";
 import { clock, feed } from "./feed.js";
 import { Header } from "./Header.js";
 import { HistoryView } from "./HistoryView.js";
+import { Locked } from "./Locked.js";
 import { PastView } from "./PastView.js";
 import { historyLink, route } from "./route.js";
 import { SessionList } from "./SessionList.js";
 import { SessionView } from "./SessionView.js";
 import { NewTaskLink, NewTaskView } from "./Starting.js";
-import { deviceToken } from "./token.js";
-
-function Locked(): ReactNode {
-  return (
-    <div className="empty">
-      <h2>{deviceToken() === null ? "This device isn't linked yet" : "This device's link no longer works"}</h2>
-      <p>
-        Run <code>fleet web start</code> on your computer. Then scan its QR code, or open its link here.
-      </p>
-    </div>
-  );
-}
+import { useSuccessor } from "./use-successor.js";
 
 function Screen(): ReactNode {
   const { link, sessions } = feed.use();
   const { session: id, showsChanges, search, isNewTask } = route.use();
   const now = clock.use();
+  useSuccessor(search === null ? id : null, sessions);
   if (link === "locked") return <Locked />;
   if (!sessions) return null;
   if (isNewTask) return <NewTaskView />;
@@ -57,6 +48,8 @@ export function App(): ReactNode {
   const needs = [...(sessions?.values() ?? [])].filter((session) => groupOf(session) === "needs").length;
   useEffect(() => {
     document.title = needs > 0 ? `(${needs}) fleet` : "fleet";
+    // Browsers offer a badge only over HTTPS, and may refuse it.
+    navigator.setAppBadge?.(needs).catch(() => {});
   }, [needs]);
   return (
     <>

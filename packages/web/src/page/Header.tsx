@@ -3,6 +3,7 @@ import { printable } from "@fleet/protocol";
 import type { ReactNode } from "react";
 import { api } from "./api.js";
 import { clock, feed } from "./feed.js";
+import { Name } from "./Name.js";
 import { notice, useAction } from "./notice.js";
 import { LIST_LINK, linkTo, route } from "./route.js";
 
@@ -42,9 +43,12 @@ function Notice(): ReactNode {
   return (
     <div aria-live="polite">
       {said && (
-        <button type="button" className={said.isBad ? "notice bad" : "notice"} onClick={() => notice.set(null)}>
-          {printable(said.text)}
-        </button>
+        <div className={said.isBad ? "notice bad" : "notice"}>
+          <p>{printable(said.text)}</p>
+          <button type="button" aria-label="Close the notice" onClick={() => notice.set(null)}>
+            ×
+          </button>
+        </div>
       )}
     </div>
   );
@@ -54,21 +58,25 @@ export function Header({ needs }: { needs: number }): ReactNode {
   const { sessions } = feed.use();
   const { session, showsChanges, search, isNewTask } = route.use();
   const name = sessions?.get(session ?? "")?.name;
+  const isInner = (session !== null || search !== null || isNewTask) && sessions !== undefined;
   return (
     <header className="top">
       <div className="bar">
-        {(session !== null || search !== null || isNewTask) && sessions ? (
+        {isInner ? (
           <a href={showsChanges && session ? linkTo(session) : LIST_LINK} className="back">
             {showsChanges ? "Conversation" : "Sessions"} {needs > 0 && <span className="badge">{needs}</span>}
           </a>
-        ) : (
-          <h1>fleet</h1>
+        ) : null}
+        <h1 className={isInner ? "unseen" : undefined}>fleet</h1>
+        {name && (
+          <small className="title">
+            <Name text={name} />
+          </small>
         )}
-        {name && <small className="title">{printable(name)}</small>}
         {sessions && <AwaySwitch />}
-        <Notice />
       </div>
       <LinkBanner />
+      <Notice />
     </header>
   );
 }

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { RequestView } from "./RequestView.js";
 import { linkTo } from "./route.js";
 import { colourClass, Summary } from "./Summary.js";
-import { openRequests, useDetail } from "./use-detail.js";
+import { NOT_LOADED, openRequests, useDetail } from "./use-detail.js";
 
 /** A longer request would bury the rest of the queue, so it is read on its session's screen. */
 const SHORT = { characters: 400, lines: 10 };
@@ -17,20 +17,34 @@ function isShort({ detail, effect, modes }: OpenRequest): boolean {
   return whole.length <= SHORT.characters && whole.split("\n").length <= SHORT.lines;
 }
 
-function Row({ session, request }: { session: Session; request?: OpenRequest }): ReactNode {
+function Row({
+  session,
+  request,
+  hasFailed,
+}: {
+  session: Session;
+  request?: OpenRequest;
+  hasFailed?: boolean;
+}): ReactNode {
   return (
     <li className={`card ${colourClass(session)}`}>
       <a href={linkTo(session.id)}>
         <Summary session={session} hasHeadline={!request || session.requests.length > 1} />
       </a>
+      {hasFailed && (
+        <p className="status doubt" role="status">
+          {NOT_LOADED}
+        </p>
+      )}
       {request && <RequestView key={request.id} session={session} request={request} />}
     </li>
   );
 }
 
 function AskingRow({ session }: { session: Session }): ReactNode {
-  const next = openRequests(session, useDetail(session)).find(({ id }) => id === nextRequest(session)?.id);
-  return <Row session={session} request={next && isShort(next) ? next : undefined} />;
+  const { detail, hasFailed } = useDetail(session);
+  const next = openRequests(session, detail).find(({ id }) => id === nextRequest(session)?.id);
+  return <Row session={session} request={next && isShort(next) ? next : undefined} hasFailed={hasFailed} />;
 }
 
 const canBeAnswered = ({ link, requests }: Session): boolean =>

@@ -10,11 +10,11 @@ import { linkTo } from "./route.js";
 import { ResumeButton } from "./Starting.js";
 import { Counts, colourClass, Headline, Summary } from "./Summary.js";
 import { useConversation } from "./use-conversation.js";
-import { openRequests, useDetail } from "./use-detail.js";
+import { NOT_LOADED, openRequests, useDetail } from "./use-detail.js";
 import { useFollow } from "./use-follow.js";
 
 export function SessionView({ session }: { session: Session }): ReactNode {
-  const detail = useDetail(session);
+  const { detail, hasFailed } = useDetail(session);
   const conversation = useConversation(session);
   const { id, cwd, model, profile, link, host, state, seen, changes } = session;
   const requests = openRequests(session, detail);
@@ -48,6 +48,11 @@ export function SessionView({ session }: { session: Session }): ReactNode {
         {requests.length === 0 && state !== "idle" && (
           <p className="status">
             <Headline session={session} />
+          </p>
+        )}
+        {hasFailed && requests.length > 0 && (
+          <p className="status doubt" role="status">
+            {NOT_LOADED}
           </p>
         )}
         {requests.map((request) => (

@@ -14,9 +14,11 @@ import {
 import { type ChangeCounts, groupOf, printable, type Session } from "@fleet/protocol";
 import type { ReactNode } from "react";
 import { clock } from "./feed.js";
+import { Name } from "./Name.js";
 
 /** About as much as a phone shows. */
 const NAME_LENGTH = 26;
+const HOUR_MS = 3_600_000;
 
 export const colourClass = (session: Session): string => (session.link !== "down" && colourOf(session)) || "grey";
 
@@ -40,6 +42,7 @@ export const Headline = ({ session }: { session: Session }): ReactNode => (
 export function Summary({ session, hasHeadline = true }: { session: Session; hasHeadline?: boolean }): ReactNode {
   const now = clock.use();
   const { tool, host, branch, changes } = session;
+  const age = ageOf(session, now);
   const [name, task] = [labelOf(session), taskOf(session)];
   return (
     <div className="summary">
@@ -47,7 +50,9 @@ export function Summary({ session, hasHeadline = true }: { session: Session; has
         {glyphText(session, now)}
       </span>
       <span className="title">
-        <strong>{printable((name.length > NAME_LENGTH && nameWithTicket(name, NAME_LENGTH)) || name)}</strong>{" "}
+        <strong>
+          <Name text={(name.length > NAME_LENGTH && nameWithTicket(name, NAME_LENGTH)) || name} />
+        </strong>{" "}
         <small>
           {printable(
             [
@@ -63,7 +68,7 @@ export function Summary({ session, hasHeadline = true }: { session: Session; has
           )}
         </small>
       </span>
-      <small>{duration(ageOf(session, now))}</small>
+      <small>{duration(age, groupOf(session) === "needs" && age >= HOUR_MS ? 2 : 1)}</small>
       {task && <span className="task">{printable(task)}</span>}
       {hasHeadline && <Headline session={session} />}
       {hasHeadline && changes && changes.files > 0 && groupOf(session) === "done" && <Counts {...changes} />}

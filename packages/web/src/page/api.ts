@@ -50,6 +50,14 @@ async function call(
 const sessionPath = (id: string): string => `sessions/${encodeURIComponent(id)}`;
 
 export const api = {
+  refuses: (token: string): Promise<boolean> =>
+    fetch("api/tasks", {
+      headers: { Authorization: `Bearer ${token}` },
+      signal: AbortSignal.timeout(DEADLINE_MS),
+    }).then(
+      ({ status }) => status === 401,
+      () => false,
+    ),
   stream: (signal: AbortSignal) => call("GET", "stream", undefined, signal),
   show: async (session: string): Promise<SessionDetail> => (await call("GET", sessionPath(session))).json(),
   async conversation(session: string, query: ConversationQuery): Promise<Conversation> {

@@ -3,7 +3,7 @@ import type { Session, Update } from "@fleet/protocol";
 import { createParser } from "eventsource-parser";
 import { api, Refusal } from "./api.js";
 import { createStore } from "./store.js";
-import { deviceToken, takeTokenFromLink } from "./token.js";
+import { deviceToken, storeToken, takeTokenFromLink } from "./token.js";
 
 /** Two of the server's heartbeats, and some slack. */
 const SILENCE_MS = 12_000;
@@ -77,11 +77,24 @@ function tick(): void {
   else if (link === "live") clock.set(Date.now() + skew);
 }
 
-export function startFeed(): void {
-  takeTokenFromLink();
+/** Takes a token, unless the server refuses it: an old link must not replace one that works. Says whether it did. */
+export async function offerToken(token: string): Promise<boolean> {
+  const isTaken = deviceToken() === null || !(await api.refuses(token));
+  if (isTaken) storeToken(token);
   connect("opening");
+  return isTaken;
+}
+
+export function startFeed(): void {
+  const first = takeTokenFromLink();
+  heardAt = Date.now();
+  if (first) offerToken(first);
+  else connect("opening");
   setInterval(tick, 1000);
-  addEventListener("hashchange", () => takeTokenFromLink() && connect("opening"));
+  addEventListener("hashchange", () => {
+    const token = takeTokenFromLink();
+    if (token) offerToken(token);
+  });
   addEventListener("online", () => connect("opening"));
   // After sleep, a connection can look open and be dead.
   document.addEventListener("visibilitychange", () => document.hidden || connect("opening"));

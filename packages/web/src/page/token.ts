@@ -11,15 +11,19 @@ export function deviceToken(): string | null {
   }
 }
 
-/** Moves a token from the address bar to storage, and says whether there was one. */
-export function takeTokenFromLink(): boolean {
-  const token = /^#([\w-]{16,})$/.exec(location.hash)?.[1];
-  if (token === undefined) return false;
-  history.replaceState(null, "", location.pathname);
+export function storeToken(token: string): void {
   try {
     localStorage.setItem(KEY, token);
   } catch {
     unstored = token;
   }
-  return true;
+}
+
+export const tokenIn = (link: string): string | undefined => /#([\w-]{16,})\s*$/.exec(link)?.[1];
+
+/** Takes a token out of the address bar, if there is one. */
+export function takeTokenFromLink(): string | undefined {
+  const token = tokenIn(location.hash);
+  if (token !== undefined) history.replaceState(null, "", location.pathname);
+  return token;
 }

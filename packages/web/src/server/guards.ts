@@ -2,9 +2,11 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import { hostname, networkInterfaces } from "node:os";
 import { LIMITS, type WebFile } from "@fleet/protocol";
 import { parseJson } from "@fleet/protocol/internal";
+import { collectGarbage } from "@fleet/system";
 import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
+import pLimit from "p-limit";
 import type * as z from "zod";
 
 const LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"];
@@ -78,9 +80,19 @@ const limitBody = bodyLimit({
   },
 });
 
-/** A request with neither header has no body, and Hono's limit fails on one that isn't a GET. */
-export const withinLimit: MiddlewareHandler = (c, next) =>
-  c.req.header("content-length") || c.req.header("transfer-encoding") ? limitBody(c, next) : next();
+/** A body takes many times its size on its way to the observer, so large ones wait their turn unread. */
+const largeBodies = pLimit(3);
+const SMALL_BODY_BYTES = 64 * 1024;
+
+export const withinLimit: MiddlewareHandler = (c, next) => {
+  const length = c.req.header("transfer-encoding") ? LIMITS.lineBytes : Number(c.req.header("content-length") ?? 0);
+  // Hono's limit fails on a request with no body that isn't a GET.
+  if (length === 0) return next();
+  if (length <= SMALL_BODY_BYTES || length > LIMITS.lineBytes) return limitBody(c, next);
+  return largeBodies(async () =>
+    c.req.raw.signal.aborted ? c.body(null, 400) : limitBody(c, next).finally(collectGarbage),
+  );
+};
 
 export function parsed<T>(schema: z.ZodType<T>, value: unknown): T {
   const result = schema.safeParse(value);

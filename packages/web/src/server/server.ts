@@ -22,6 +22,8 @@ const TYPES = new Map([
   [".js", "text/javascript; charset=utf-8"],
   [".css", "text/css; charset=utf-8"],
   [".svg", "image/svg+xml"],
+  [".png", "image/png"],
+  [".webmanifest", "application/manifest+json"],
 ]);
 
 const [SELF, NONE] = [["'self'"], ["'none'"]];
@@ -31,6 +33,7 @@ const POLICY = {
   styleSrc: SELF,
   connectSrc: SELF,
   imgSrc: SELF,
+  manifestSrc: SELF,
   baseUri: NONE,
   formAction: NONE,
   frameAncestors: NONE,
@@ -47,9 +50,9 @@ function createApp(paths: FleetPaths, hub: Hub, settings: Settings, host: WebHos
   app.route("/api", createApi(paths, hub, settings, host));
   // The page holds no data, so it needs no token. Its files are read once: no request's path reaches the disk.
   for (const name of listFolder(pageFolder)) {
-    const text = readFileSync(join(pageFolder, name), "utf8");
+    const bytes = new Uint8Array(readFileSync(join(pageFolder, name)));
     app.get(name === "index.html" ? "/" : `/${name}`, (c) =>
-      c.body(text, 200, { "Content-Type": TYPES.get(extname(name)) ?? "text/plain" }),
+      c.body(bytes, 200, { "Content-Type": TYPES.get(extname(name)) ?? "text/plain" }),
     );
   }
   return app.onError(errorResponse).notFound((c) => c.json({ error: "There is no such route." }, 404));

@@ -28,6 +28,7 @@ export const hooks: Command = (parser) =>
         })
         .option("yes", { type: "boolean", alias: "y", describe: "Don't ask first" })
         .option("dry-run", { type: "boolean", describe: "Show the changes and make none" })
+        .option("diff", { type: "boolean", describe: "Show each change in full" })
         .option("json", { type: "boolean", describe: "Print JSON" }),
     async ({ action, url, ...options }) => {
       if (action === "script") return (await import("../web/run.js")).printForwarder(url);

@@ -1,7 +1,8 @@
 import { styleText } from "node:util";
 import { printable } from "@fleet/protocol";
 import type { AppliedChange, FileChange, HookState, HookStatus } from "@fleet/setup";
-import { place } from "../../shared/context.js";
+import { askLine, isYes } from "../../shared/confirm.js";
+import { paths, place } from "../../shared/context.js";
 
 type Stream = NodeJS.WriteStream;
 type Style = Parameters<typeof styleText>[0];
@@ -18,6 +19,8 @@ export const STATE_WORDS: Record<HookState, string> = {
   unreadable: "unreadable",
 };
 const DIFF_STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "dim" };
+
+const kindOf = ({ action }: FileChange): string => (action === "create" ? "update" : action);
 
 const short = (path: string): string =>
   path.startsWith(`${place.home}/`) ? `~${path.slice(place.home.length)}` : path;
@@ -46,12 +49,38 @@ export function printDiffs(stream: Stream, changes: FileChange[]): void {
   }
 }
 
-export function printChanges(stream: Stream, changes: (FileChange | AppliedChange)[], stage: keyof typeof VERBS): void {
-  const rows = changes.map((change) => ({
-    cells: [change.label, change.error ? "left alone" : VERBS[stage][change.action], short(change.file)],
-    below: [...change.notes, ...("backup" in change && change.backup ? [`Backup: ${short(change.backup)}`] : [])],
-  }));
+/** A line for each agent and what becomes of its files. With `isWhole`, one for each file, and its backup. */
+export function printChanges(
+  stream: Stream,
+  changes: (FileChange | AppliedChange)[],
+  stage: keyof typeof VERBS,
+  isWhole = false,
+): void {
+  const verbOf = ({ error, action }: FileChange): string => (error ? "left alone" : VERBS[stage][action]);
+  const joins = (a: FileChange, b: FileChange): boolean =>
+    a === b || (!isWhole && a.label === b.label && !a.error && !b.error && kindOf(a) === kindOf(b));
+  const firsts = changes.filter((change) => changes.find((other) => joins(change, other)) === change);
+  const rows = firsts.map((first) => {
+    const own = changes.filter((change) => joins(first, change));
+    const backups = own.flatMap((change) =>
+      isWhole && "backup" in change && change.backup ? `Backup: ${short(change.backup)}` : [],
+    );
+    return {
+      cells: [first.label, verbOf(first), `${short(first.file)}${own.length > 1 ? ` and ${own.length - 1} more` : ""}`],
+      below: [...new Set(own.flatMap(({ notes }) => notes)), ...backups],
+    };
+  });
   printTable(stream, rows);
+  if (!isWhole && changes.some((change) => "backup" in change && change.backup))
+    print(stream, `Backups are in ${short(paths.backups)}.`);
+}
+
+/** Lists the changes, and asks. The diff comes only when the user wants it. */
+export async function agreeTo(question: string, changes: FileChange[], showsDiff = false): Promise<boolean> {
+  if (showsDiff) printDiffs(process.stderr, changes);
+  printChanges(process.stderr, changes, "planned", showsDiff);
+  const answer = await askLine(`${question} ${showsDiff ? "[y/N]" : "[y/N, or d for the diff]"}`);
+  return answer === "d" && !showsDiff ? agreeTo(question, changes, true) : isYes(answer);
 }
 
 export function printFaults(changes: FileChange[]): void {

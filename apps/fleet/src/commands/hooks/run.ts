@@ -8,10 +8,10 @@ import {
   quickHookStatus,
   repositoryRoot,
 } from "@fleet/setup";
-import { canAsk, confirm } from "../../shared/confirm.js";
+import { canAsk } from "../../shared/confirm.js";
 import { paths, place, runtime } from "../../shared/context.js";
 import { connectIfRunning } from "../../shared/observer.js";
-import { printChanges, printDiffs, printFaults, printStatus, printSteps } from "./print.js";
+import { agreeTo, printChanges, printDiffs, printFaults, printStatus, printSteps } from "./print.js";
 
 interface Options {
   action: "status" | "install" | "remove" | "uninstall";
@@ -19,6 +19,7 @@ interface Options {
   repo?: string;
   yes?: boolean;
   dryRun?: boolean;
+  diff?: boolean;
   json?: boolean;
 }
 
@@ -29,15 +30,15 @@ const printJson = (value: unknown): void => console.log(JSON.stringify(value, nu
 const worthListing = (action: Options["action"], changes: FileChange[]): FileChange[] =>
   changes.filter((change) => action === "install" || change.action !== "none" || change.notes[0]);
 
-async function askFirst(action: Options["action"], changes: FileChange[]): Promise<void> {
-  printDiffs(process.stderr, changes);
-  printChanges(process.stderr, worthListing(action, changes), "planned");
-  if (await confirm("Go ahead?")) return;
-  printFaults(changes);
-  throw new FleetError("Nothing was changed.");
-}
-
-export async function runHooks({ action, tools, repo, yes, dryRun = false, json }: Options): Promise<void> {
+export async function runHooks({
+  action,
+  tools,
+  repo,
+  yes,
+  dryRun = false,
+  diff = false,
+  json,
+}: Options): Promise<void> {
   const cwd = process.cwd();
   const selection = { tools, repo: repo === "" ? repositoryRoot(cwd) : repo, cwd };
   if (action === "status") {
@@ -48,7 +49,10 @@ export async function runHooks({ action, tools, repo, yes, dryRun = false, json 
   const plan = action === "install" ? await planInstall(context, selection) : planRemove(context, selection);
   const planned = plan.steps.map(({ change }) => change);
   const asks = !yes && !dryRun && canAsk() && planned.some((change) => change.action !== "none");
-  if (asks) await askFirst(action, planned);
+  if (asks && !(await agreeTo("Go ahead?", worthListing(action, planned), diff))) {
+    printFaults(planned);
+    throw new FleetError("Nothing was changed.");
+  }
   const changes = dryRun ? planned : await applyPlan(context, plan);
   // The observer must be no older than the hooks that report to it.
   if (action === "install" && !dryRun) (await connectIfRunning())?.close();
@@ -59,8 +63,8 @@ export async function runHooks({ action, tools, repo, yes, dryRun = false, json 
     const userSteps = status.flatMap(({ tool, userSteps }) => userSteps.map((step) => ({ tool, ...step })));
     printJson({ action: plan.kind, dryRun, changes, userSteps });
   } else {
-    if (!asks) printDiffs(process.stdout, dryRun ? changes : changes.filter(({ error }) => !error));
-    printChanges(process.stdout, worthListing(action, changes), dryRun ? "planned" : "done");
+    if (!asks && (dryRun || diff)) printDiffs(process.stdout, dryRun ? changes : changes.filter(({ error }) => !error));
+    printChanges(process.stdout, worthListing(action, changes), dryRun ? "planned" : "done", dryRun || diff);
     if (action !== "install" && changes.every((change) => change.action === "none" && !change.error)) {
       console.log("There are no hooks of fleet's to remove.");
     }

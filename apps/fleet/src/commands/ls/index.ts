@@ -1,4 +1,5 @@
 import { STATES } from "@fleet/protocol";
+import { GROUPS } from "@fleet/protocol/internal";
 import type { Command } from "../../shared/command.js";
 
 const REPEATABLE = { type: "string", array: true, requiresArg: true } as const;
@@ -10,7 +11,11 @@ export const ls: Command = (parser) =>
     (command) =>
       command
         .option("all", { type: "boolean", describe: "Include offline sessions" })
-        .option("state", { ...REPEATABLE, choices: STATES, describe: "Only sessions in these states" })
+        .option("state", {
+          ...REPEATABLE,
+          choices: [...new Set([...GROUPS, ...STATES])],
+          describe: "Only sessions in these states",
+        })
         .option("tool", { ...REPEATABLE, describe: "Only sessions of these agents" })
         .option("json", { type: "boolean", describe: "Print a JSON array" }),
     async (options) => (await import("./run.js")).listSessions(options),

@@ -1,4 +1,5 @@
 import { withSessions } from "@fleet/observer-core/client";
+import { groupOf } from "@fleet/protocol";
 import { sessionTable } from "@fleet/tui/internal/text";
 import { sources } from "../../shared/context.js";
 import { printJson, printLines } from "../../shared/output.js";
@@ -12,7 +13,9 @@ interface ListOptions {
 
 export async function listSessions({ all, state, tool, json }: ListOptions): Promise<void> {
   const sessions = (await withSessions(sources, (source) => source.sessions))
-    .filter((session) => (state ? state.includes(session.state) : all || session.state !== "offline"))
+    .filter((session) =>
+      state ? state.includes(session.state) || state.includes(groupOf(session)) : all || session.state !== "offline",
+    )
     .filter((session) => !tool || tool.includes(session.tool));
   if (json) printJson(sessions);
   else if (sessions.length > 0) printLines(sessionTable(sessions, Date.now(), process.stdout.columns || undefined));

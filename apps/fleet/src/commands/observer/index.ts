@@ -17,6 +17,16 @@ export const observer: Command = (parser) =>
           { json: { type: "boolean", describe: "Print JSON" } },
           async (options) => (await load()).status(options),
         )
+        .command(
+          "enable",
+          "Start it at each login, through systemd or launchd",
+          {
+            yes: { type: "boolean", alias: "y", describe: "Don't ask" },
+            "dry-run": { type: "boolean", describe: "Only show the file" },
+          },
+          async (options) => (await import("./login.js")).enable(options),
+        )
+        .command("disable", "No longer start it at login", {}, async () => (await import("./login.js")).disable())
         .command("link", false, {}, async () => (await import("../host/run.js")).serveLink())
         .command("run", "Run it in the foreground", {}, async () => (await load()).run()),
     openDashboard,

@@ -1,9 +1,9 @@
 import type { Launch } from "@fleet/profiles";
 import { FleetError, printable } from "@fleet/protocol";
 import { applyPlan, type HookStatus, planInstall, quickHookStatus, type SetupContext } from "@fleet/setup";
-import { canAsk, confirm } from "../../shared/confirm.js";
+import { canAsk } from "../../shared/confirm.js";
 import { paths, place, runtime } from "../../shared/context.js";
-import { printChanges, printDiffs, printFaults } from "../hooks/print.js";
+import { agreeTo, printChanges, printFaults } from "../hooks/print.js";
 
 const tell = (line: string): void => void process.stderr.write(`${printable(line)}\n`);
 
@@ -21,10 +21,8 @@ async function offer({ adapter, env, cwd, headless }: Launch): Promise<void> {
   const plan = await planInstall(context, selection);
   const steps = plan.steps.filter(({ change }) => change.file === status.file);
   const changes = steps.map(({ change }) => change);
-  printDiffs(process.stderr, changes);
-  printChanges(process.stderr, changes, "planned");
   tell(problem);
-  if (!(await confirm("Install them?"))) return;
+  if (!(await agreeTo("Install them?", changes))) return;
   const applied = await applyPlan(context, { ...plan, steps });
   printChanges(process.stderr, applied, "done");
   printFaults(applied);

@@ -1,4 +1,5 @@
 import { type ParseArgsConfig, parseArgs } from "node:util";
+import { FleetError } from "@fleet/protocol";
 import { messageOf } from "@fleet/protocol/internal";
 import { wrongUsage } from "../../shared/options.js";
 import { NEW_OPTIONS, RESUME_OPTIONS } from "./options.js";
@@ -12,7 +13,8 @@ function parsed<Options extends ParseArgsConfig["options"]>(words: string[], opt
   try {
     return parseArgs({ args, options, allowPositionals: true, strict: true });
   } catch (error) {
-    throw wrongUsage(`${messageOf(error).split(/\.\s/)[0]}.`);
+    const hint = "An option for the agent goes after --. Add --help to see fleet's own.";
+    throw new FleetError(`${messageOf(error).split(/\.\s/)[0]}.`, { hint, exitCode: 2 });
   }
 }
 

@@ -1,5 +1,5 @@
 import { withSessions } from "@fleet/observer-core/client";
-import { plural } from "@fleet/presentation";
+import { plural, stateWord } from "@fleet/presentation";
 import { listWorktrees, removeIfSafe, type WorktreeState } from "@fleet/profiles";
 import { FleetError, type Session } from "@fleet/protocol";
 import { columns, dim, type Line, shortPath, span } from "@fleet/tui/internal/text";
@@ -17,7 +17,7 @@ function cellsOf({ path, branch, sessions, changed, unmerged }: WorktreeState): 
   return [
     shortPath(path),
     branch ?? "",
-    sessions.map(({ name, state }) => `${name} (${state})`).join(", ") || "-",
+    sessions.map((session) => `${session.name} (${stateWord(session)})`).join(", ") || "-",
     unmerged === null ? "unknown" : changed.length > 0 ? plural(changed.length, "file") : "-",
     merged,
   ].map((text) => [span(text)]);

@@ -7,3 +7,10 @@ export function pushedNeed(need: Need, withDetail: boolean): Need {
   const { project, reason } = need;
   return { name: project, project, reason, text: null, session: null, tool: null, branch: null, cwd: null };
 }
+
+/** The user may have pasted the whole link of `fleet web start`, so only its origin and path are taken. */
+export function linkTo({ session }: Need, page: string): string | undefined {
+  if (page === "" || session === null) return undefined;
+  const { origin, pathname } = new URL(page);
+  return `${origin}${pathname}#${new URLSearchParams({ session })}`;
+}

@@ -1,0 +1,15 @@
+import { printable } from "@fleet/protocol";
+import type { ReactNode } from "react";
+
+const KEPT_END = 8;
+
+/** A name that is cut in its middle where it doesn't fit, since similar names differ at their ends. */
+export function Name({ text }: { text: string }): ReactNode {
+  const characters = [...new Intl.Segmenter().segment(printable(text))].map(({ segment }) => segment);
+  return (
+    <span className="name">
+      <span>{characters.slice(0, -KEPT_END).join("")}</span>
+      <span>{characters.slice(-KEPT_END).join("")}</span>
+    </span>
+  );
+}
