@@ -335,6 +335,9 @@ importers:
       '@sqlite.org/sqlite-wasm':
         specifier: 3.50.4-build1
         version: 3.50.4-build1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/hook-client:
     dependencies:

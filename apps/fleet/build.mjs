@@ -28,6 +28,20 @@ const loadBuiltEntries = {
   },
 };
 
+/** Loading string-width takes as long as starting Node, and most text is measured without it. */
+const lateStringWidth = {
+  name: "late-string-width",
+  setup(esbuild) {
+    esbuild.onResolve({ filter: /^string-width$/ }, ({ kind, path, resolveDir }) =>
+      kind === "import-statement" ? { path, namespace: "late", pluginData: resolveDir } : undefined,
+    );
+    esbuild.onLoad({ filter: /./, namespace: "late" }, ({ pluginData: resolveDir }) => ({
+      contents: 'export default (...args) => require("string-width").default(...args);',
+      resolveDir,
+    }));
+  },
+};
+
 const entries = (...names) => names.map((name) => `src/entries/${name}.ts`);
 
 const shared = {
@@ -60,16 +74,11 @@ await Promise.all([
   }),
   build({
     ...shared,
-    entry: entries(
-      "cli",
-      "install-hook-script",
-      "observer",
-      "demo-observer",
-      "sessions-from-files",
-      "history-worker",
-      "past",
-    ),
+    entry: entries("cli", "install-hook-script", "observer", "demo-observer", "sessions-from-files"),
   }),
+  // Shared pieces would have all that any command uses of a package. Apart, these get only what they use.
+  build({ ...shared, entry: entries("past"), esbuildPlugins: [noteInputs, lateStringWidth] }),
+  build({ ...shared, entry: entries("history-worker") }),
 ]);
 
 const shipped = { recursive: true, filter: (path) => basename(path) !== "inputs.json" };

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import type { Adapter, HistoryFile } from "@fleet/adapters";
 import { listFolder, unlessUnavailable } from "@fleet/system";
-import { type Head, type Origin, parseHead, sectionOf } from "./digest.js";
+import { type Head, type Origin, parseHead, REQUEST_BYTES, type Sections, sectionOf } from "./digest.js";
 import type { DigestStore } from "./digest-store.js";
 import { readDigest } from "./read-digest.js";
 import { type DigestWorker, startWorker } from "./workers.js";
@@ -31,25 +31,17 @@ export interface RefreshOptions {
   signal?: AbortSignal;
 }
 
-const nameOf = ({ tool, part = "" }: Pick<Origin, "tool" | "part">, file: string): string =>
-  `${tool}.${hash("sha1", `${file} ${part}`)}`;
+const nameOf = ({ tool, path, part = "" }: Origin): string => `${tool}.${hash("sha1", `${path} ${part}`)}`;
 
-function originOf({ adapter, env }: Account, file: HistoryFile): [string, Origin] | undefined {
-  const statOf = (path: string) => unlessUnavailable(() => statSync(path, { throwIfNoEntry: false }));
-  const stats = statOf(file.path);
+const statOf = (path: string) => unlessUnavailable(() => statSync(path, { throwIfNoEntry: false }));
+
+function originOf({ adapter, env }: Account, { path, kind }: HistoryFile): Origin | undefined {
+  const stats = statOf(path);
   if (!stats?.isFile() || stats.size === 0) return undefined;
-  const log = file.kind === "database" ? statOf(`${file.path}-wal`) : undefined;
-  const revision = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs, log?.size, log?.mtimeMs].join();
-  const origin = {
-    ...file,
-    tool: adapter.name,
-    env,
-    revision,
-    size: stats.size,
-    bornAt: stats.birthtimeMs,
-    changedAt: stats.mtimeMs,
-  };
-  return [nameOf(origin, file.path), origin];
+  const log = kind === "database" ? statOf(`${path}-wal`) : undefined;
+  const { ino, size, mtimeMs: changedAt, ctimeMs, birthtimeMs: bornAt } = stats;
+  const revision = [ino, size, changedAt, ctimeMs, log?.size, log?.mtimeMs].join();
+  return { path, kind, tool: adapter.name, env, revision, size, bornAt, changedAt };
 }
 
 /** The digests of all that the agents keep. */
@@ -57,16 +49,14 @@ export class Catalogue {
   readonly store: DigestStore;
   /** By name. */
   readonly heads = new Map<string, Head>();
+  /** Each is read together with its head, whose lists it points into. */
+  readonly requests = new Map<string, Float64Array>();
   /** How many adapters failed to list their files. */
   #unlisted = 0;
 
   constructor(store: DigestStore) {
     this.store = store;
-    for (const name of store.names()) {
-      const head = parseHead(store.sections(name, "head")[0]);
-      if (head) this.heads.set(name, head);
-      else store.remove(name);
-    }
+    for (const name of store.names()) if (!store.read(name, (sections) => this.#take(name, sections))) store.remove(name);
   }
 
   /** How many files could be read only in part or not at all. */
@@ -84,15 +74,26 @@ export class Catalogue {
     for (const [name, file] of files)
       for (const { id: part, revision } of this.heads.get(name)?.parts ?? []) {
         const origin = { ...file, part, revision, size: 0 };
-        if (part.startsWith(options.only ?? "")) parts.set(nameOf(origin, file.path), origin);
+        if (part.startsWith(options.only ?? "")) parts.set(nameOf(origin), origin);
       }
     await this.#read(parts, options);
     if (options.signal?.aborted) return;
     for (const name of this.heads.keys()) {
       if (files.has(name) || parts.has(name)) continue;
       this.heads.delete(name);
+      this.requests.delete(name);
       this.store.remove(name);
     }
+  }
+
+  /** False for a digest that is damaged or of another version. */
+  #take(name: string, sections: Sections): boolean {
+    const head = parseHead(sections("head"));
+    const requests = sections("requests");
+    if (!head || !requests || requests.length % REQUEST_BYTES !== 0) return false;
+    this.heads.set(name, head);
+    this.requests.set(name, new Float64Array(new Uint8Array(requests).buffer));
+    return true;
   }
 
   #find({ home, accounts, only }: RefreshOptions): Map<string, Origin> {
@@ -101,8 +102,9 @@ export class Catalogue {
     for (const account of accounts) {
       try {
         for (const file of account.adapter.history?.find({ home, env: account.env }, FILES, only) ?? []) {
-          const named = originOf(account, file);
-          if (named && !found.has(named[0])) found.set(...named);
+          const origin = originOf(account, file);
+          const name = origin && nameOf(origin);
+          if (origin && name && !found.has(name)) found.set(name, origin);
         }
       } catch {
         this.#unlisted++;
@@ -116,11 +118,12 @@ export class Catalogue {
     { accounts, only, worker, onProgress, signal }: RefreshOptions,
   ): Promise<void> {
     const unread = (name: string, { size }: Origin): number => Math.max(0, size - (this.heads.get(name)?.offset ?? 0));
+    const jobs: { name: string; origin: Origin; bytes: number }[] = [];
+    origins.forEach((origin, name) => {
+      if (this.heads.get(name)?.origin.revision !== origin.revision) jobs.push({ name, origin, bytes: unread(name, origin) });
+    });
     // The largest go first, so that no worker is left alone with one at the end.
-    const jobs = [...origins]
-      .filter(([name, { revision }]) => this.heads.get(name)?.origin.revision !== revision)
-      .map(([name, origin]) => ({ name, origin, bytes: unread(name, origin) }))
-      .sort((a, b) => a.bytes - b.bytes);
+    jobs.sort((a, b) => a.bytes - b.bytes);
     const total = jobs.reduce((sum, { bytes }) => sum + bytes, 0);
     let done = 0;
     const work = async (helper?: DigestWorker): Promise<void> => {
@@ -131,10 +134,8 @@ export class Catalogue {
         const digest =
           (await helper?.read(origin, earlier)) ??
           (source && (await readDigest(source, origin, earlier, only === undefined)));
-        const head = digest && parseHead(sectionOf(digest, "head"));
-        if (!digest || !head) continue;
+        if (!digest || !this.#take(name, (section) => sectionOf(digest, section))) continue;
         this.store.put(name, digest);
-        this.heads.set(name, head);
         done += bytes;
         if (total >= WORTH_WORKERS_BYTES) onProgress?.(done, total);
       }

@@ -8,6 +8,7 @@ import {
   type Head,
   type Origin,
   parseHead,
+  REQUEST_LENGTH,
   type Section,
   type SessionSummary,
   sectionOf,
@@ -28,7 +29,7 @@ export class DigestBuilder {
   readonly #sessions: Map<string, number>;
   readonly #requests: number[] = [];
   readonly #texts: Pick<TextFact, "type" | "text">[] = [];
-  #last: { key: string; at: number } | undefined;
+  #last: { key: string; hash: number; at: number } | undefined;
 
   constructor(origin: Origin, earlier: Buffer | undefined, keepsText: boolean) {
     const empty = {
@@ -53,7 +54,11 @@ export class DigestBuilder {
     const index = this.#sessions.get(fact.session) ?? 0;
     const summary = this.head.sessions[index] as SessionSummary;
     if (fact.type === "session") {
-      for (const [name, value] of Object.entries(fact)) if (value && name !== "type") Reflect.set(summary, name, value);
+      // Most lines repeat what is known, and comparing is far cheaper than storing.
+      for (const name in fact) {
+        const value = fact[name as keyof typeof fact];
+        if (value && name !== "type" && value !== summary[name as keyof SessionSummary]) Reflect.set(summary, name, value);
+      }
       return;
     }
     summary.updatedAt = Math.max(summary.updatedAt, fact.at);
@@ -68,7 +73,7 @@ export class DigestBuilder {
     const lines = (line: (said: Pick<TextFact, "type" | "text">) => string): Buffer[] =>
       this.#texts.map((said) => Buffer.from(`${line(said)}\n`));
     return encodeDigest(this.head, {
-      requests: [earlier("requests"), new Uint8Array(Float64Array.from(this.#requests).buffer)],
+      requests: [earlier("requests"), new Uint8Array(new Float64Array(this.#requests).buffer)],
       folded: [earlier("folded"), ...lines(({ text }) => fold(text))],
       texts: [earlier("texts"), ...lines(({ type, text }) => type[0] + JSON.stringify(text))],
     });
@@ -82,21 +87,10 @@ export class DigestBuilder {
     const { models, origin } = this.head;
     const modelAt = models.includes(model) ? models.indexOf(model) : models.push(model) - 1;
     // The rows of one response follow each other. It is dated by the first, and a later one has the finished count.
-    const isRepeat = this.#last?.key === key && output >= (this.#requests.at(-2) ?? 0);
-    if (!isRepeat) this.#last = { key, at };
-    const row = [
-      keyOf(origin.tool, key),
-      this.#last?.at ?? at,
-      session,
-      modelAt,
-      input,
-      cacheRead,
-      cacheWrite,
-      cacheWrite1h,
-      output,
-      requests,
-    ];
-    this.#requests.splice(this.#requests.length - (isRepeat ? row.length : 0), row.length, ...row);
+    const last = this.#last?.key === key && output >= (this.#requests.at(-2) ?? 0) ? this.#last : undefined;
+    if (last) this.#requests.length -= REQUEST_LENGTH;
+    this.#last = last ?? { key, hash: keyOf(origin.tool, key), at };
+    this.#requests.push(this.#last.hash, this.#last.at, session, modelAt, input, cacheRead, cacheWrite, cacheWrite1h, output, requests);
   }
 
   #addText({ type, text, continues, session }: TextFact, summary: SessionSummary): void {

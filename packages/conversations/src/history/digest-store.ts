@@ -1,9 +1,11 @@
-import { closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { closeSync, existsSync, fstatSync, openSync, readFileSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { listFolder, makeFolder, pidExists, unlessUnavailable } from "@fleet/system";
-import { LENGTHS_BYTES, rangeOf, type Section, sectionOf } from "./digest.js";
+import { rangeOf, type Sections, sectionOf } from "./digest.js";
 
 const DRAFT = /\.(\d+)\.draft$/;
+/** Most digests are smaller, and so take one system call to read. */
+const FIRST_READ_BYTES = 128 * 1024;
 
 function readAt(file: number, start: number, end: number): Buffer {
   const bytes = Buffer.allocUnsafe(end - start);
@@ -17,6 +19,7 @@ function readAt(file: number, start: number, end: number): Buffer {
 export class DigestStore {
   readonly #folder: string | undefined;
   readonly #inMemory = new Map<string, Buffer>();
+  #first: Buffer | undefined;
 
   constructor(folder?: string) {
     this.#folder = folder;
@@ -33,29 +36,35 @@ export class DigestStore {
     return this.#inMemory.get(name) ?? this.#withPath(name, (path) => readFileSync(path));
   }
 
-  /** They are of one version of the digest, even if another command replaces it meanwhile. */
-  sections(name: string, ...wanted: Section[]): (Buffer | undefined)[] {
+  /**
+   * The sections are of one version of the digest, even if another command replaces it meanwhile. The next reading
+   * overwrites them, so `use` must copy what it keeps.
+   */
+  read<T>(name: string, use: (sections: Sections) => T): T | undefined {
     const kept = this.#inMemory.get(name);
-    if (kept) return wanted.map((section) => sectionOf(kept, section));
-    const read = (path: string): (Buffer | undefined)[] => {
+    if (kept) return use((section) => sectionOf(kept, section));
+    return this.#withPath(name, (path) => {
+      this.#first ??= Buffer.allocUnsafe(FIRST_READ_BYTES);
+      const first = this.#first;
       const file = openSync(path, "r");
       try {
-        const [lengths, { size }] = [readAt(file, 0, LENGTHS_BYTES), fstatSync(file)];
-        return wanted.map((section) => {
-          const range = rangeOf(section, lengths, size);
-          return range && readAt(file, ...range);
+        const filled = readSync(file, first, 0, first.length, 0);
+        const size = filled < first.length ? filled : fstatSync(file).size;
+        return use((section) => {
+          const range = rangeOf(section, first, size);
+          if (!range) return undefined;
+          return range.end <= filled ? first.subarray(range.start, range.end) : readAt(file, range.start, range.end);
         });
       } finally {
         closeSync(file);
       }
-    };
-    return this.#withPath(name, read) ?? [];
+    });
   }
 
   put(name: string, digest: Buffer): void {
     const isWritten = this.#withPath(name, (path) => {
       const draft = `${path}.${process.pid}.draft`;
-      makeFolder(join(path, ".."));
+      if (!existsSync(dirname(path))) makeFolder(dirname(path));
       writeFileSync(draft, digest, { mode: 0o600 });
       renameSync(draft, path);
       return true;
@@ -71,6 +80,6 @@ export class DigestStore {
 
   #withPath<T>(name: string, use: (path: string) => T): T | undefined {
     const folder = this.#folder;
-    return folder ? unlessUnavailable(() => use(join(folder, name))) : undefined;
+    return folder ? unlessUnavailable(() => use(`${folder}/${name}`)) : undefined;
   }
 }

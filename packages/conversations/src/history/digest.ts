@@ -58,11 +58,12 @@ export const REQUEST = {
   count: 9,
 } as const;
 export const REQUEST_LENGTH = 10;
+export const REQUEST_BYTES = REQUEST_LENGTH * Float64Array.BYTES_PER_ELEMENT;
 
 /** `folded` and `texts` have a line for each prompt and answer: in the form that is searched, and as it was written. */
 const SECTIONS = ["head", "requests", "folded", "texts"] as const;
 export type Section = (typeof SECTIONS)[number];
-export const LENGTHS_BYTES = SECTIONS.length * 4;
+const LENGTHS_BYTES = SECTIONS.length * 4;
 
 export function encodeDigest(head: Head, rest: Record<Exclude<Section, "head">, Uint8Array[]>): Buffer {
   const sections = [[Buffer.from(JSON.stringify(head))], rest.requests, rest.folded, rest.texts];
@@ -70,24 +71,31 @@ export function encodeDigest(head: Head, rest: Record<Exclude<Section, "head">, 
   return Buffer.concat([new Uint8Array(lengths.buffer), ...sections.flat()]);
 }
 
-/** Where a section starts and ends. Undefined unless the lengths add up to the digest's size. */
-export function rangeOf(section: Section, lengths: Buffer, size: number): [number, number] | undefined {
-  if (lengths.length < LENGTHS_BYTES) return undefined;
-  const ends = [LENGTHS_BYTES];
-  for (const index of SECTIONS.keys()) ends.push((ends.at(-1) ?? 0) + lengths.readUInt32LE(index * 4));
-  const [start = 0, end = 0] = ends.slice(SECTIONS.indexOf(section));
-  return ends.at(-1) === size ? [start, end] : undefined;
+/** Where a section starts and ends, from a digest's first bytes. Undefined unless the lengths add up to its size. */
+export function rangeOf(section: Section, first: Buffer, size: number): { start: number; end: number } | undefined {
+  if (first.length < LENGTHS_BYTES) return undefined;
+  const range = { start: 0, end: 0 };
+  let end = LENGTHS_BYTES;
+  for (let index = 0; index < SECTIONS.length; index++) {
+    if (SECTIONS[index] === section) range.start = end;
+    end += first.readUInt32LE(index * 4);
+    if (SECTIONS[index] === section) range.end = end;
+  }
+  return end === size ? range : undefined;
 }
 
 export function sectionOf(digest: Buffer, section: Section): Buffer | undefined {
   const range = rangeOf(section, digest, digest.length);
-  return range && digest.subarray(...range);
+  return range && digest.subarray(range.start, range.end);
 }
+
+/** Gives the sections of one digest, or undefined if it is damaged. */
+export type Sections = (section: Section) => Buffer | undefined;
 
 /** Undefined for a digest that is damaged or of another version. */
 export function parseHead(bytes: Buffer | undefined): Head | undefined {
   try {
-    const head: Head = JSON.parse(String(bytes));
+    const head: Head = JSON.parse(bytes?.toString() ?? "");
     return head.version === DIGEST_VERSION ? head : undefined;
   } catch {
     return undefined;

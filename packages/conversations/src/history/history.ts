@@ -1,8 +1,10 @@
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import type { Adapter, Place } from "@fleet/adapters";
 import { ConfigFile, type PastSession, PricesFile, type UsageReport } from "@fleet/protocol";
 import { ensureHome, type FleetPaths, projectOf, readUserFile, unlessUnavailable } from "@fleet/system";
-import { loadPrices } from "../usage/prices.js";
+import { KnownRates } from "../usage/known-rates.js";
+import { withPrices } from "../usage/prices.js";
 import { totalUsage, type UsageQuery } from "../usage/totals.js";
 import { type KnownVariables, knownAccounts } from "./accounts.js";
 import { Catalogue, type RefreshOptions } from "./catalogue.js";
@@ -26,25 +28,28 @@ export interface History {
   skipped: number;
 }
 
-function openStore(paths: FleetPaths): DigestStore {
+const ratesFile = (paths: FleetPaths): string => join(paths.historyCache, "..", "rates.json");
+
+/** The cache's folder, unless none is to be kept. */
+function openCache(paths: FleetPaths): string | undefined {
   if (!readUserFile(paths.config, ConfigFile).history.cache) {
-    unlessUnavailable(() => rmSync(paths.historyCache, { recursive: true, force: true }));
-    return new DigestStore();
+    for (const path of [paths.historyCache, ratesFile(paths)]) unlessUnavailable(() => rmSync(path, { recursive: true, force: true }));
+    return undefined;
   }
   try {
     ensureHome(paths);
-    return new DigestStore(paths.historyCache);
+    return paths.historyCache;
   } catch {
     // A home that can't be written only makes each reading a first one.
-    return new DigestStore();
+    return undefined;
   }
 }
 
 export async function openHistory({ paths, place, adapters, met, ...refreshing }: HistoryOptions): Promise<History> {
-  const catalogue = new Catalogue(openStore(paths));
-  const earlier = new Map(
-    [...catalogue.heads.values()].map(({ origin }) => [origin.tool + JSON.stringify(origin.env), origin]),
-  );
+  const cache = openCache(paths);
+  const catalogue = new Catalogue(new DigestStore(cache));
+  const earlier = new Map<string, KnownVariables>();
+  for (const { origin } of catalogue.heads.values()) earlier.set(origin.tool + JSON.stringify(origin.env), origin);
   const accounts = knownAccounts(paths, place, adapters, [...met, ...earlier.values()]);
   await catalogue.refresh({ home: place.home, accounts, ...refreshing });
   const sessions = sessionsIn(catalogue);
@@ -54,7 +59,7 @@ export async function openHistory({ paths, place, adapters, met, ...refreshing }
   return {
     search: (query) => searchSessions(catalogue.store, sessions.values(), query, projectAt),
     usage: async (query) =>
-      totalUsage(catalogue, sessions, query, await loadPrices(readUserFile(paths.prices, PricesFile)), projectAt),
+      withPrices(readUserFile(paths.prices, PricesFile), new KnownRates(cache && ratesFile(paths)), (costOf) => totalUsage(catalogue, sessions, query, costOf, projectAt)),
     skipped: catalogue.skipped,
   };
 }

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { open } from "node:fs/promises";
+import { closeSync, constants, openSync, readSync } from "node:fs";
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { HistorySource } from "@fleet/adapters";
 import { readRange, readText } from "@fleet/system";
 import { loadSqlite } from "../sqlite.js";
@@ -42,28 +43,31 @@ function takeLine(source: HistorySource, builder: DigestBuilder, line: Buffer): 
 /** Other work runs between two chunks. A half-written last line is left for the next time. */
 async function readLines(source: HistorySource, builder: DigestBuilder): Promise<void> {
   const { head } = builder;
-  const file = await open(head.origin.path);
+  // A pipe may have taken the file's place, and must not block.
+  const file = openSync(head.origin.path, constants.O_RDONLY | constants.O_NONBLOCK);
   let [buffer, filled, isTooLong] = [Buffer.allocUnsafe(Math.min(CHUNK_BYTES, head.origin.size + 1)), 0, false];
   try {
     for (;;) {
-      const { bytesRead } = await file.read(buffer, filled, buffer.length - filled, head.offset + filled);
+      const bytesRead = readSync(file, buffer, filled, buffer.length - filled, head.offset + filled);
       if (bytesRead === 0) break;
       const bytes = buffer.subarray(0, filled + bytesRead);
       let start = 0;
       for (let end = bytes.indexOf(LINE_FEED, filled); end >= 0; end = bytes.indexOf(LINE_FEED, start)) {
         if (!isTooLong && !takeLine(source, builder, bytes.subarray(start, end))) head.isDamaged = true;
-        [start, isTooLong] = [end + 1, false];
+        start = end + 1;
+        isTooLong = false;
       }
       if (bytes.length - start >= LONGEST_LINE_BYTES) [start, isTooLong, head.isDamaged] = [bytes.length, true, true];
       if (bytes.length - start === buffer.length) buffer = Buffer.allocUnsafe(buffer.length * 2);
       filled = bytes.copy(buffer, 0, start);
       head.offset += start;
+      await letOthersRun();
     }
     const rest = buffer.subarray(0, filled);
     if (rest.at(-1) === "}".charCodeAt(0) && takeLine({ ...source, ignoredLines: undefined }, builder, rest))
       head.offset += filled;
   } finally {
-    await file.close();
+    closeSync(file);
   }
   head.fingerprint = fingerprintOf(head.origin.path, head.offset);
 }

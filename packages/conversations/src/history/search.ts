@@ -1,5 +1,6 @@
 import { oneLine, type PastSession } from "@fleet/protocol";
 import { TITLE_LENGTH } from "@fleet/protocol/internal";
+import type { Sections } from "./digest.js";
 import { TEXT_TYPES } from "./digest-builder.js";
 import type { DigestStore } from "./digest-store.js";
 import { fold, passageOf } from "./fold.js";
@@ -29,12 +30,12 @@ function lineAt(folded: Buffer, at: number, texts: Buffer): string {
   return texts.toString("utf8", texts.lastIndexOf(LINE_FEED, end - 1) + 1, end);
 }
 
-function matchInDigest(store: DigestStore, name: string, wanted: string, bytes: Buffer): Match | undefined {
-  if (!store.sections(name, "folded")[0]?.includes(bytes)) return undefined;
-  const [folded, texts] = store.sections(name, "folded", "texts");
-  const at = folded?.lastIndexOf(bytes) ?? -1;
-  if (!folded || !texts || at < 0) return undefined;
-  const line = lineAt(folded, at, texts);
+function matchInDigest(sections: Sections, wanted: string, bytes: Buffer): Match | undefined {
+  const folded = sections("folded");
+  if (!folded?.includes(bytes)) return undefined;
+  const texts = sections("texts");
+  if (!texts) return undefined;
+  const line = lineAt(folded, folded.lastIndexOf(bytes), texts);
   const passage = passageOf(JSON.parse(line.slice(1)), wanted);
   return passage && { ...passage, matchIn: TEXT_TYPES[line[0] as keyof typeof TEXT_TYPES] };
 }
@@ -43,7 +44,7 @@ function matchInDigest(store: DigestStore, name: string, wanted: string, bytes: 
 function matchIn(store: DigestStore, session: KeptSession, wanted: string): Match | undefined {
   const bytes = Buffer.from(wanted);
   for (const name of session.spokenIn.toReversed()) {
-    const match = matchInDigest(store, name, wanted, bytes);
+    const match = store.read(name, (sections) => matchInDigest(sections, wanted, bytes));
     if (match) return match;
   }
   const passage = passageOf(session.givenTitle ?? "", wanted) ?? passageOf(session.title ?? "", wanted);

@@ -10,22 +10,16 @@ export interface KeptSession extends SessionSummary, Pick<Origin, "tool" | "env"
 
 export function sessionsIn({ heads }: Pick<Catalogue, "heads">): Map<string, KeptSession> {
   const sessions = new Map<string, KeptSession>();
-  const oldestFirst = [...heads].sort(([, a], [, b]) => a.origin.changedAt - b.origin.changedAt);
-  for (const [name, { origin, sessions: summaries, speaker }] of oldestFirst) {
-    for (const summary of summaries) {
-      const id = `${origin.tool}:${summary.session}`;
-      const known = sessions.get(id);
-      const own = summary.updatedAt || (summary.transcriptPath ? Math.floor(origin.changedAt) : 0);
-      sessions.set(id, {
-        ...known,
-        ...summary,
-        id,
-        tool: origin.tool,
-        env: origin.env,
-        firstPrompt: known?.firstPrompt ?? summary.firstPrompt,
-        updatedAt: Math.max(known?.updatedAt ?? 0, own),
-        spokenIn: [...(known?.spokenIn ?? []), ...(speaker === summary.session ? [name] : [])],
-      });
+  const oldestFirst = Array.from(heads, ([name, head]) => ({ name, head }));
+  for (const { name, head } of oldestFirst.sort((a, b) => a.head.origin.changedAt - b.head.origin.changedAt)) {
+    const { tool, env, changedAt } = head.origin;
+    for (const summary of head.sessions) {
+      const id = `${tool}:${summary.session}`;
+      const session: KeptSession = sessions.get(id) ?? { id, tool, env, session: summary.session, updatedAt: 0, spokenIn: [] };
+      const { firstPrompt = summary.firstPrompt, updatedAt } = session;
+      const own = summary.updatedAt || (summary.transcriptPath ? Math.floor(changedAt) : 0);
+      sessions.set(id, Object.assign(session, summary, { env, firstPrompt, updatedAt: Math.max(updatedAt, own) }));
+      if (head.speaker === summary.session) session.spokenIn.push(name);
     }
   }
   return sessions;

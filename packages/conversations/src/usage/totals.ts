@@ -16,7 +16,7 @@ export interface UsageQuery {
 
 const emptyRow = (key: string): UsageRow => ({
   key,
-  ...{ input: 0, cacheRead: 0, cacheWrite: 0, output: 0, total: 0, requests: 0 },
+  input: 0, cacheRead: 0, cacheWrite: 0, output: 0, total: 0, requests: 0,
   cost: 0,
   pricedCost: 0,
   unpriced: { models: [], tokens: 0 },
@@ -44,9 +44,12 @@ function localDays(): (request: Request) => string {
   const days = new Map<number, string>();
   return ({ at }) => {
     const quarter = Math.floor(at / QUARTER_MS);
-    if (!days.has(quarter))
-      days.set(quarter, new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 10));
-    return days.get(quarter) ?? "";
+    let day = days.get(quarter);
+    if (day === undefined) {
+      day = new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+      days.set(quarter, day);
+    }
+    return day;
   };
 }
 
@@ -73,7 +76,8 @@ export function totalUsage(
   const [groups, total] = [new Map<string, UsageRow>(), emptyRow("total")];
   forEachRequest(catalogue, sessions, (request) => {
     if (request.at < since) return;
-    const [key, cost] = [keyOf(request), costOf(request.model, request.at, request)];
+    const key = keyOf(request);
+    const cost = costOf(request.model, request.at, request);
     let row = groups.get(key);
     if (!row) {
       row = emptyRow(key);

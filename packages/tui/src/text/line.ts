@@ -37,7 +37,8 @@ export function span(text: string, style: Style = {}): Span {
 export const dim = (text: string): Span => span(text, { dim: true });
 export const bold = (text: string): Span => span(text, { bold: true });
 
-const NARROW = /^[ -~\u2500-\u257f…·]*$/;
+/** Each takes one cell and joins no other: Latin, Greek and Cyrillic letters, punctuation, arrows, lines and bars. */
+const NARROW = /^[ -~\u00a0-\u00ac\u00ae-\u02ff\u0370-\u0482\u2010-\u2027\u2190-\u2193\u2500-\u259f❯]*$/;
 const MOST_MEASURED = 2000;
 /** Measuring by graphemes is slow, and each frame has much the same texts as the last. */
 const measured = new Map<string, number>();

@@ -36,42 +36,30 @@ const Blocks = z.object({ message: z.object({ content: z.array(z.object({ type: 
 const hasText = (value: unknown): boolean =>
   Blocks.safeParse(value).data?.message.content.some(({ type }) => type === "text") ?? true;
 
-const countsOf = (usage: z.infer<typeof Usage>) =>
-  ({
-    type: "usage",
-    input: usage.input_tokens,
-    cacheRead: usage.cache_read_input_tokens,
-    cacheWrite: usage.cache_creation_input_tokens,
-    cacheWrite1h: usage.cache_creation?.ephemeral_1h_input_tokens,
-    output: usage.output_tokens,
-  }) satisfies Partial<UsageFact>;
+const usageFact = (session: string, key: string, at: number, model: string, usage: z.infer<typeof Usage>): UsageFact => ({
+  type: "usage", session, key, at, model,
+  input: usage.input_tokens,
+  cacheRead: usage.cache_read_input_tokens,
+  cacheWrite: usage.cache_creation_input_tokens,
+  cacheWrite1h: usage.cache_creation?.ephemeral_1h_input_tokens,
+  output: usage.output_tokens,
+});
 
 function sideCall(value: unknown, session: string): HistoryFact[] {
   const row = SideCall.safeParse(value).data;
   if (!row) return [{ type: "session", session }];
   const { came, sent } = row.attachment;
-  return [
-    {
-      ...countsOf(came.usage),
-      session,
-      key: came.requestId ?? row.uuid,
-      at: row.timestamp,
-      model: came.model ?? sent?.model ?? "",
-    },
-  ];
+  return [usageFact(session, came.requestId ?? row.uuid, row.timestamp, came.model ?? sent?.model ?? "", came.usage)];
 }
 
 function response(value: unknown, session: string, isSubagent: boolean): HistoryFact[] {
   const row = Response.safeParse(value).data;
   if (!row || row.message.model === "<synthetic>") return [];
   const { id: key, model, usage } = row.message;
-  const counts = countsOf(usage);
-  const contextTokens = counts.input + counts.cacheRead + counts.cacheWrite;
+  const fact = usageFact(session, key, row.timestamp, model, usage);
+  const contextTokens = fact.input + fact.cacheRead + fact.cacheWrite;
   const isMain = !isSubagent && !row.isSidechain && contextTokens > 0;
-  return [
-    { ...counts, session, key, model, at: row.timestamp },
-    ...(isMain ? [{ type: "session", session, contextTokens } as const] : []),
-  ];
+  return isMain ? [fact, { type: "session", session, contextTokens }] : [fact];
 }
 
 export const history: HistorySource = {

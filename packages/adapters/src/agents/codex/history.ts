@@ -46,19 +46,11 @@ const Counted = z.object({
   }),
 });
 
-const countsOf = ({
-  input_tokens,
-  cached_input_tokens: cacheRead,
-  cache_write_input_tokens: cacheWrite,
-  output_tokens,
-}: z.infer<typeof Usage>) =>
-  ({
-    type: "usage",
-    input: Math.max(0, input_tokens - cacheRead - cacheWrite),
-    cacheRead,
-    cacheWrite,
-    output: output_tokens,
-  }) satisfies Partial<UsageFact>;
+function usageFact(session: string, key: string, at: number, model: string, usage: z.infer<typeof Usage>): UsageFact {
+  const { cached_input_tokens: cacheRead, cache_write_input_tokens: cacheWrite, output_tokens: output } = usage;
+  const input = Math.max(0, usage.input_tokens - cacheRead - cacheWrite);
+  return { type: "usage", session, key, at, model, input, cacheRead, cacheWrite, output };
+}
 
 function windowOf(window: z.infer<typeof Window>, unnamed: string): LimitWindow[] {
   if (!window) return [];
@@ -94,11 +86,10 @@ function counted(value: unknown, session: string, at: number, { memory }: Histor
   const { last_token_usage: last, total_token_usage: total, model_context_window: contextWindow } = info;
   // After a compaction only the total tells.
   facts.push({ type: "session", session, contextTokens: last.input_tokens || last.total_tokens, contextWindow });
+  if (memory.hasRecords) return facts;
   // An older file repeats this event, and its copies have new times. Only the running total names the request.
   const key = [memory.ancestor, total.input_tokens, total.cached_input_tokens, total.output_tokens].join();
-  return memory.hasRecords
-    ? facts
-    : [...facts, { ...countsOf(last), session, key, at, model: String(memory.model ?? "") }];
+  return [...facts, usageFact(session, key, at, String(memory.model ?? ""), last)];
 }
 
 export const history: HistorySource = {
@@ -128,15 +119,7 @@ export const history: HistorySource = {
     const record = type === "token_usage_record" ? Recorded.safeParse(value).data?.payload : undefined;
     if (record) {
       memory.hasRecords = true;
-      return [
-        {
-          ...countsOf(record.usage),
-          session,
-          key: record.response_id,
-          at,
-          model: payload.model ?? String(memory.model ?? ""),
-        },
-      ];
+      return [usageFact(session, record.response_id, at, payload.model ?? String(memory.model ?? ""), record.usage)];
     }
     const row = /^(item_completed|(user|agent)_message)$/.test(payload.type ?? "")
       ? Row.safeParse(value).data
