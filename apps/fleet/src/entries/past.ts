@@ -3,7 +3,7 @@
 import { parseArgs } from "node:util";
 import { UsageGrouping } from "@fleet/protocol";
 import { showHistory } from "../commands/history/run.js";
-import { USUAL_PERIOD } from "../commands/usage/index.js";
+import { USUAL_PERIOD } from "../commands/usage/period.js";
 import { showUsage } from "../commands/usage/run.js";
 import { reportFailure } from "../shared/failure.js";
 import { sinceOption } from "../shared/options.js";

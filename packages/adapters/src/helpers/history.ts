@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import * as z from "zod";
 import type { TranscriptFiles, TranscriptPart } from "../conversation.js";
 import type { TextFact } from "../history.js";
@@ -7,10 +7,12 @@ import type { TextFact } from "../history.js";
 export const tokens = z.number().nonnegative().catch(0);
 
 /** The paths that lie so many folders below one, where 0 means in it. */
-export const pathsBelow = (folder: string, depth: number, files: Pick<TranscriptFiles, "list">): string[] =>
-  files
-    .list(folder)
-    .flatMap((name) => (depth > 0 ? pathsBelow(join(folder, name), depth - 1, files) : join(folder, name)));
+export const pathsBelow = (folder: string, depth: number, files: Pick<TranscriptFiles, "list">): string[] => {
+  // Joining each of thousands of names would take as long as listing them.
+  const start = join(folder, sep);
+  const paths = files.list(folder).map((name) => start + name);
+  return depth > 0 ? paths.flatMap((path) => pathsBelow(path, depth - 1, files)) : paths;
+};
 
 /** The prompts and answers among a row's parts. */
 export const textFacts = (session: string, parts: readonly TranscriptPart[]): TextFact[] =>

@@ -1,14 +1,13 @@
 // Apart, so that it is loaded only once there is something to look up. It is part of fleet and never fetched.
 import { calcPrice } from "@pydantic/genai-prices";
-import { type Rates, withDefaults } from "./rates.js";
+import type { Rates } from "./rates.js";
 
-/** `rates` is null for a model that the list lacks. */
-export function lookUp(model: string, timestamp: Date): { rates: Rates | null; dependsOnDate: boolean } {
+/** `rates` is missing for a model that the list lacks. */
+export function lookUp(model: string, timestamp: Date): { rates?: Partial<Rates>; dependsOnDate: boolean } {
   const found = calcPrice({}, model, { timestamp });
   const dependsOnDate = Array.isArray(found?.model.prices);
   const listed = found?.model_price;
-  if (listed?.input_mtok === undefined) return { rates: null, dependsOnDate };
+  if (listed?.input_mtok === undefined) return { dependsOnDate };
   const { input_mtok: input, output_mtok: output, cache_read_mtok: cacheRead, cache_write_mtok: cacheWrite } = listed;
-  const rates = withDefaults({ input, output, cacheRead, cacheWrite, cacheWrite1h: listed.cache_write_1h_mtok });
-  return { rates, dependsOnDate };
+  return { rates: { input, output, cacheRead, cacheWrite, cacheWrite1h: listed.cache_write_1h_mtok }, dependsOnDate };
 }

@@ -20,7 +20,7 @@ export async function loadPrices(own: PricesFile, known = new KnownRates()): Pro
   const { lookUp } = await import("./price-list.js");
   function learn(model: string, day: number) {
     const { rates, dependsOnDate } = lookUp(model, new Date((day + 0.5) * DAY_MS));
-    return known.add({ model, day: dependsOnDate ? day : null, rates });
+    return known.add({ model, day: dependsOnDate ? day : null, rates: rates ? withDefaults(rates) : null });
   }
   return pricing(own, (model, day) => (known.get(model, day) ?? learn(model, day)).rates);
 }

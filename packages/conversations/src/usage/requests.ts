@@ -40,24 +40,21 @@ function tablesOf({ heads, requests }: Digests, sessions: ReadonlyMap<string, Ke
   return tables.sort((a, b) => a.origin.bornAt - b.origin.bornAt || a.origin.changedAt - b.origin.changedAt);
 }
 
-/** Every copy of a request, or only those that count. One object serves them all, so `visit` must copy it to keep it. */
-function scan({ numbers, models, sessions, isCounted }: NamedTable, which: "all" | "counted", visit: (request: Request) => void): void {
-  let request: Request | undefined;
-  for (let row = 0; row < numbers.length; row += REQUEST_LENGTH) {
-    const session = sessions[numbers[row + REQUEST.session] ?? 0];
-    if (!session || (which === "counted" && !isCounted[row / REQUEST_LENGTH])) continue;
-    request ??= { session, at: 0, model: "", input: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0, count: 0 };
-    request.session = session;
-    request.at = numbers[row + REQUEST.at] ?? 0;
-    request.model = models[numbers[row + REQUEST.model] ?? 0] ?? "";
-    request.input = numbers[row + REQUEST.input] ?? 0;
-    request.cacheRead = numbers[row + REQUEST.cacheRead] ?? 0;
-    request.cacheWrite = numbers[row + REQUEST.cacheWrite] ?? 0;
-    request.cacheWrite1h = numbers[row + REQUEST.cacheWrite1h] ?? 0;
-    request.output = numbers[row + REQUEST.output] ?? 0;
-    request.count = numbers[row + REQUEST.count] ?? 0;
-    visit(request);
+/** A request whose record names no model gets that of its session's request that is nearest in time. */
+function nearestModel(tables: readonly NamedTable[], session: KeptSession, at: number): string {
+  let nearest = Number.POSITIVE_INFINITY;
+  let found = UNKNOWN_MODEL;
+  for (const { numbers, models, sessions } of tables) {
+    for (let row = 0; row < numbers.length; row += REQUEST_LENGTH) {
+      const distance = Math.abs((numbers[row + REQUEST.at] ?? 0) - at);
+      if (distance >= nearest || sessions[numbers[row + REQUEST.session] ?? 0] !== session) continue;
+      const model = models[numbers[row + REQUEST.model] ?? 0];
+      if (!model) continue;
+      nearest = distance;
+      found = model;
+    }
   }
+  return found;
 }
 
 /** Calls `take` once for each request that the agents have recorded. It must copy a request to keep it. */
@@ -68,24 +65,29 @@ export function forEachRequest(
 ): void {
   const tables = tablesOf(digests, sessions);
   markCounted(tables);
-  const unnamed = new Map<KeptSession | undefined, { request: Request; nearest: number }[]>();
-  function takeIfNamed(request: Request): void {
-    if (request.count === 0) return;
-    if (request.model) return take(request);
-    const waiting = { request: { ...request, model: UNKNOWN_MODEL }, nearest: Number.POSITIVE_INFINITY };
-    unnamed.set(request.session, [...(unnamed.get(request.session) ?? []), waiting]);
-  }
-  for (const table of tables) scan(table, "counted", takeIfNamed);
+  const bySession = new Map<KeptSession | undefined, NamedTable[]>();
+  for (const table of tables)
+    for (const session of new Set(table.sessions)) bySession.get(session)?.push(table) ?? bySession.set(session, [table]);
 
-  // A request whose record names no model gets that of its session's request that is nearest in time.
-  function lendModel({ session, at, model }: Request): void {
-    for (const waiting of model ? (unnamed.get(session) ?? []) : []) {
-      const distance = Math.abs(waiting.request.at - at);
-      if (distance >= waiting.nearest) continue;
-      waiting.request.model = model;
-      waiting.nearest = distance;
+  // One object serves them all, since making one for each takes longer than summing them up.
+  let request: Request | undefined;
+  tables.forEach(({ numbers, models, sessions: owners, isCounted }) => {
+    for (let row = 0; row < numbers.length; row += REQUEST_LENGTH) {
+      const session = owners[numbers[row + REQUEST.session] ?? 0];
+      const count = numbers[row + REQUEST.count] ?? 0;
+      if (!session || count === 0 || !isCounted[row / REQUEST_LENGTH]) continue;
+      const at = numbers[row + REQUEST.at] ?? 0;
+      request ??= { session, at, count, model: "", input: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0 };
+      request.session = session;
+      request.at = at;
+      request.count = count;
+      request.model = models[numbers[row + REQUEST.model] ?? 0] || nearestModel(bySession.get(session) ?? [], session, at);
+      request.input = numbers[row + REQUEST.input] ?? 0;
+      request.cacheRead = numbers[row + REQUEST.cacheRead] ?? 0;
+      request.cacheWrite = numbers[row + REQUEST.cacheWrite] ?? 0;
+      request.cacheWrite1h = numbers[row + REQUEST.cacheWrite1h] ?? 0;
+      request.output = numbers[row + REQUEST.output] ?? 0;
+      take(request);
     }
-  }
-  for (const table of tables) if (table.sessions.some((session) => unnamed.has(session))) scan(table, "all", lendModel);
-  for (const { request } of [...unnamed.values()].flat()) take(request);
+  });
 }

@@ -1,7 +1,6 @@
 import type { Command } from "../../shared/command.js";
 import { last, sinceOption } from "../../shared/options.js";
-
-export const USUAL_PERIOD = "30d";
+import { USUAL_PERIOD } from "./period.js";
 
 export const usage: Command = (parser) =>
   parser.command(

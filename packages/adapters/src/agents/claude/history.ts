@@ -65,9 +65,9 @@ function response(value: unknown, session: string, isSubagent: boolean): History
 export const history: HistorySource = {
   find(place, files, only = "") {
     const below = (path: string): string[] =>
-      files.list(path).flatMap((name) => (name.includes(".") ? join(path, name) : below(join(path, name))));
+      pathsBelow(path, 0, files).flatMap((each) => (basename(each).includes(".") ? each : below(each)));
     return pathsBelow(join(folder(place), "projects"), 1, files)
-      .filter((path) => basename(path).startsWith(only))
+      .filter((path) => !only || basename(path).startsWith(only))
       .flatMap((path) => (path.endsWith(".jsonl") ? path : below(join(path, "subagents"))))
       .flatMap((path): HistoryFile[] => (/\.jsonl(\.record)?$/.test(path) ? [{ path, kind: "lines" }] : []));
   },
