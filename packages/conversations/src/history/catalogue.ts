@@ -51,6 +51,7 @@ export class Catalogue {
   readonly heads = new Map<string, Head>();
   /** Each is read together with its head, whose lists it points into. */
   readonly requests = new Map<string, Float64Array>();
+  readonly filters = new Map<string, Uint8Array>();
   /** How many adapters failed to list their files. */
   #unlisted = 0;
 
@@ -82,6 +83,7 @@ export class Catalogue {
       if (files.has(name) || parts.has(name)) continue;
       this.heads.delete(name);
       this.requests.delete(name);
+      this.filters.delete(name);
       this.store.remove(name);
     }
   }
@@ -90,9 +92,11 @@ export class Catalogue {
   #take(name: string, sections: Sections): boolean {
     const head = parseHead(sections("head"));
     const requests = sections("requests");
-    if (!head || !requests || requests.length % REQUEST_BYTES !== 0) return false;
+    const filter = sections("filter");
+    if (!head || !filter || !requests || requests.length % REQUEST_BYTES !== 0) return false;
     this.heads.set(name, head);
     this.requests.set(name, new Float64Array(new Uint8Array(requests).buffer));
+    this.filters.set(name, Buffer.from(filter));
     return true;
   }
 
@@ -117,7 +121,11 @@ export class Catalogue {
     origins: ReadonlyMap<string, Origin>,
     { accounts, only, worker, onProgress, signal }: RefreshOptions,
   ): Promise<void> {
-    const unread = (name: string, { size }: Origin): number => Math.max(0, size - (this.heads.get(name)?.offset ?? 0));
+    const unread = (name: string, { size }: Origin): number => {
+      const head = this.heads.get(name);
+      // A file that has changed without growing is read from its start.
+      return head && size > head.origin.size ? size - head.offset : size;
+    };
     const jobs: { name: string; origin: Origin; bytes: number }[] = [];
     origins.forEach((origin, name) => {
       if (this.heads.get(name)?.origin.revision !== origin.revision) jobs.push({ name, origin, bytes: unread(name, origin) });

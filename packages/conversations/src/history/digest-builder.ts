@@ -14,6 +14,7 @@ import {
   sectionOf,
 } from "./digest.js";
 import { fold } from "./fold.js";
+import { filterOf } from "./text-filter.js";
 
 /** 52 bits of a hash, which a number holds exactly. Among a million requests, two meet once in 9,000 histories. */
 const keyOf = (tool: string, key: string): number => Number.parseInt(hash("sha1", `${tool} ${key}`).slice(0, 13), 16);
@@ -72,9 +73,11 @@ export class DigestBuilder {
       (this.#earlier && sectionOf(this.#earlier, section)) ?? Buffer.alloc(0);
     const lines = (line: (said: Pick<TextFact, "type" | "text">) => string): Buffer[] =>
       this.#texts.map((said) => Buffer.from(`${line(said)}\n`));
+    const folded = Buffer.concat([earlier("folded"), ...lines(({ text }) => fold(text))]);
     return encodeDigest(this.head, {
       requests: [earlier("requests"), new Uint8Array(new Float64Array(this.#requests).buffer)],
-      folded: [earlier("folded"), ...lines(({ text }) => fold(text))],
+      filter: [filterOf(folded)],
+      folded: [folded],
       texts: [earlier("texts"), ...lines(({ type, text }) => type[0] + JSON.stringify(text))],
     });
   }

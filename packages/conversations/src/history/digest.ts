@@ -1,11 +1,11 @@
-// A digest is all that history and usage need of one file, or of one session in a database. As bytes it is four
-// lengths and then four sections, so that a reader takes only the section that it needs.
+// A digest is all that history and usage need of one file, or of one session in a database. As bytes it is five
+// lengths and then five sections, so that a reader takes only the section that it needs.
 
 import type { HistoryFile, HistoryReading, SessionFact } from "@fleet/adapters";
 import type { LimitReading } from "@fleet/protocol";
 
 /** Raise it whenever a digest of the same file would differ, which includes a change to an adapter's `history`. */
-export const DIGEST_VERSION = 1;
+export const DIGEST_VERSION = 2;
 
 /** What a digest is of. */
 export interface Origin extends HistoryFile {
@@ -60,13 +60,16 @@ export const REQUEST = {
 export const REQUEST_LENGTH = 10;
 export const REQUEST_BYTES = REQUEST_LENGTH * Float64Array.BYTES_PER_ELEMENT;
 
-/** `folded` and `texts` have a line for each prompt and answer: in the form that is searched, and as it was written. */
-const SECTIONS = ["head", "requests", "folded", "texts"] as const;
+/**
+ * `folded` and `texts` have a line for each prompt and answer: in the form that is searched, and as it was written.
+ * `filter` is the text filter of `folded`.
+ */
+const SECTIONS = ["head", "requests", "filter", "folded", "texts"] as const;
 export type Section = (typeof SECTIONS)[number];
 const LENGTHS_BYTES = SECTIONS.length * 4;
 
 export function encodeDigest(head: Head, rest: Record<Exclude<Section, "head">, Uint8Array[]>): Buffer {
-  const sections = [[Buffer.from(JSON.stringify(head))], rest.requests, rest.folded, rest.texts];
+  const sections = [[Buffer.from(JSON.stringify(head))], rest.requests, rest.filter, rest.folded, rest.texts];
   const lengths = Uint32Array.from(sections, (pieces) => pieces.reduce((sum, { length }) => sum + length, 0));
   return Buffer.concat([new Uint8Array(lengths.buffer), ...sections.flat()]);
 }

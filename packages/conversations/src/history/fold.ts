@@ -10,13 +10,18 @@ export const fold = (text: string): string =>
     .replace(/i\u0307/g, "i")
     .replace(/\s{2,}|[^\S ]/g, " ");
 
+const MOST_GUESSES = 6;
+
 /** How much of a text makes up the first `length` characters of its folded form. */
 function unfoldedLength(text: string, length: number): number {
-  let [low, high] = [0, text.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (fold(text.slice(0, middle)).length < length) low = middle + 1;
-    else high = middle;
+  let [low, high, guess] = [0, text.length, length];
+  // Folding changes few lengths, so correcting a guess mostly ends sooner than halving would.
+  for (let tries = 0; low < high; tries++) {
+    const end = tries < MOST_GUESSES && guess >= low && guess < high ? guess : (low + high) >> 1;
+    const lacking = length - fold(text.slice(0, end)).length;
+    if (lacking > 0) low = end + 1;
+    else high = end;
+    guess = end + (lacking || -1);
   }
   // A letter keeps its accents.
   return low + (/^\p{M}*/u.exec(text.slice(low))?.[0].length ?? 0);

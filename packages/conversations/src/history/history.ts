@@ -57,7 +57,7 @@ export async function openHistory({ paths, place, adapters, met, ...refreshing }
   const projectAt = (cwd: string): string =>
     projects.get(cwd) ?? projects.set(cwd, projectOf(cwd).project).get(cwd) ?? cwd;
   return {
-    search: (query) => searchSessions(catalogue.store, sessions.values(), query, projectAt),
+    search: (query) => searchSessions(catalogue, sessions.values(), query, projectAt),
     usage: async (query) =>
       withPrices(readUserFile(paths.prices, PricesFile), new KnownRates(cache && ratesFile(paths)), (costOf) => totalUsage(catalogue, sessions, query, costOf, projectAt)),
     skipped: catalogue.skipped,

@@ -1,10 +1,11 @@
 import { oneLine, type PastSession } from "@fleet/protocol";
 import { TITLE_LENGTH } from "@fleet/protocol/internal";
+import type { Catalogue } from "./catalogue.js";
 import type { Sections } from "./digest.js";
 import { TEXT_TYPES } from "./digest-builder.js";
-import type { DigestStore } from "./digest-store.js";
 import { fold, passageOf } from "./fold.js";
 import { isListed, type KeptSession, titleOf } from "./sessions.js";
+import { mayHave } from "./text-filter.js";
 
 const LINE_FEED = 10;
 
@@ -16,6 +17,7 @@ export interface HistoryQuery {
   limit?: number;
 }
 
+type Digests = Pick<Catalogue, "store" | "filters">;
 type Match = Pick<PastSession, "match" | "matchIn" | "matchWords">;
 
 /** The line of `texts` that is as far from the end as the line of `folded` with this byte. */
@@ -41,10 +43,10 @@ function matchInDigest(sections: Sections, wanted: string, bytes: Buffer): Match
 }
 
 /** A passage of the conversation says more than the title, which is shown anyway. */
-function matchIn(store: DigestStore, session: KeptSession, wanted: string): Match | undefined {
-  const bytes = Buffer.from(wanted);
+function matchIn({ store, filters }: Digests, session: KeptSession, wanted: string, bytes: Buffer): Match | undefined {
   for (const name of session.spokenIn.toReversed()) {
-    const match = store.read(name, (sections) => matchInDigest(sections, wanted, bytes));
+    const filter = filters.get(name);
+    const match = filter && mayHave(filter, bytes) && store.read(name, (sections) => matchInDigest(sections, wanted, bytes));
     if (match) return match;
   }
   const passage = passageOf(session.givenTitle ?? "", wanted) ?? passageOf(session.title ?? "", wanted);
@@ -53,19 +55,20 @@ function matchIn(store: DigestStore, session: KeptSession, wanted: string): Matc
 
 /** Newest first. */
 export function searchSessions(
-  store: DigestStore,
+  digests: Digests,
   sessions: Iterable<KeptSession>,
   { text = "", tool, since = 0, limit = Number.POSITIVE_INFINITY }: HistoryQuery,
   projectAt: (cwd: string) => string,
 ): PastSession[] {
   const wanted = fold(text).trim();
+  const bytes = Buffer.from(wanted);
   const candidates = [...sessions].filter(
     (each) => isListed(each) && each.tool === (tool ?? each.tool) && each.updatedAt >= since,
   );
   const found: PastSession[] = [];
   for (const session of candidates.sort((a, b) => b.updatedAt - a.updatedAt)) {
     if (found.length >= limit) break;
-    const match = wanted ? matchIn(store, session, wanted) : { match: null };
+    const match = wanted ? matchIn(digests, session, wanted, bytes) : { match: null };
     if (!match) continue;
     const { id, session: sessionId, cwd = null, branch = null, updatedAt } = session;
     const title = oneLine(titleOf(session) ?? "", TITLE_LENGTH);

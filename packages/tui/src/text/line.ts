@@ -37,14 +37,21 @@ export function span(text: string, style: Style = {}): Span {
 export const dim = (text: string): Span => span(text, { dim: true });
 export const bold = (text: string): Span => span(text, { bold: true });
 
-/** Each takes one cell and joins no other: Latin, Greek and Cyrillic letters, punctuation, arrows, lines and bars. */
-const NARROW = /^[ -~\u00a0-\u00ac\u00ae-\u02ff\u0370-\u0482\u2010-\u2027\u2190-\u2193\u2500-\u259f❯]*$/;
+/** Each takes one cell: Latin, Greek and Cyrillic letters, punctuation, arrows, lines and bars. */
+const NARROW = " -~\u00a0-\u00ac\u00ae-\u02ff\u0370-\u0482\u2010-\u2027\u2190-\u2193\u2500-\u259f❯";
+/** Each takes two: kana, Han characters and Hangul syllables, with their punctuation. */
+const WIDE = "\u3001-\u3011\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff60";
+/** None of these joins its neighbour, so a text of them alone can be measured by its characters. */
+const SIMPLE = new RegExp(`^[${NARROW}${WIDE}]*$`);
+const simpleWidthAt = (text: string, index: number): number => (text.charCodeAt(index) < WIDE.charCodeAt(0) ? 1 : 2);
+const WIDE_ONES = new RegExp(`[${WIDE}]`, "g");
+
 const MOST_MEASURED = 2000;
 /** Measuring by graphemes is slow, and each frame has much the same texts as the last. */
 const measured = new Map<string, number>();
 
 export function textWidth(text: string): number {
-  if (NARROW.test(text)) return text.length;
+  if (SIMPLE.test(text)) return text.length + (text.match(WIDE_ONES)?.length ?? 0);
   const width = measured.get(text) ?? stringWidth(text);
   if (measured.size >= MOST_MEASURED) measured.clear();
   if (text.length <= 200) measured.set(text, width);
@@ -58,7 +65,14 @@ let segmenter: Intl.Segmenter | undefined;
 /** The longest start of `text` that fits, ending on a grapheme's border. */
 export function headOf(text: string, width: number): string {
   const head = text.slice(0, Math.max(0, width) + 1);
-  if (NARROW.test(head)) return text.slice(0, Math.max(0, width));
+  if (SIMPLE.test(head)) {
+    let end = 0;
+    for (let used = 0; end < head.length; end++) {
+      used += simpleWidthAt(head, end);
+      if (used > width) break;
+    }
+    return text.slice(0, end);
+  }
   segmenter ??= new Intl.Segmenter();
   let used = 0;
   for (const { segment, index } of segmenter.segment(text.slice(0, width * 32 + 32))) {
