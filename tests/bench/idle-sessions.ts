@@ -1,10 +1,15 @@
+import { strictEqual } from "node:assert/strict";
+import { setTimeout as pause } from "node:timers/promises";
+import { installHookScript } from "../support/hooks.js";
+import { startObserver } from "../support/observer.js";
 import type { Scratch } from "../support/scratch.js";
 import { standIn } from "../support/stand-in.js";
+import { residentMegabytes } from "./usage.js";
 
 const TOOLS = ["claude", "claude", "codex"];
 
 /** Sessions that have each finished a turn, with a live process, a transcript and, for Claude, a status file. */
-export async function idleSessions(scratch: Scratch, count: number) {
+async function idleSessions(scratch: Scratch, count: number) {
   const agents = [];
   for (let index = 0; index < count; index++) {
     const [tool, session_id, cwd] = [TOOLS[index % TOOLS.length], `s${index}`, `/projects/app-${index}`];
@@ -24,4 +29,20 @@ export async function idleSessions(scratch: Scratch, count: number) {
     agents.push(agent);
   }
   return agents;
+}
+
+/** An observer with 100 idle sessions, the CPU that it has used over a minute, and its memory after that. */
+export async function idleObserver(scratch: Scratch, cpuOf: (pid: number, seconds: number) => Promise<number>) {
+  installHookScript(scratch);
+  scratch.write(".config/claude-code-fleet/notify.json", '{"enabled":false}');
+  const observer = await startObserver(scratch);
+  const agents = await idleSessions(scratch, 100);
+  // The burst's aftermath is not idleness: transcripts are followed for a while, and V8 then shrinks its heap.
+  await pause(40_000);
+  // Long enough to take in the work that is done once a minute.
+  const cpu = await cpuOf(observer.pid, 60);
+  const memory = residentMegabytes(observer.pid);
+  const count = async (wanted: string) => (await observer.list()).filter(({ state }) => state === wanted).length;
+  strictEqual(await count("idle"), 100);
+  return { agents, cpu, memory, count };
 }

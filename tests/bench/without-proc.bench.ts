@@ -1,23 +1,12 @@
 // What the observer costs where it has to ask `ps`, as on macOS, and how soon it sees a crash there.
-import { strictEqual } from "node:assert/strict";
-import { setTimeout as pause } from "node:timers/promises";
-import { installHookScript } from "../support/hooks.js";
-import { startObserver } from "../support/observer.js";
 import { until } from "../support/until.js";
-import { idleSessions } from "./idle-sessions.js";
+import { idleObserver } from "./idle-sessions.js";
 import type { Measurement } from "./measurement.js";
 import { cpuPercentWithChildren } from "./usage.js";
 
 export default (async (scratch) => {
   scratch.env.FLEET_PROCESS_SOURCE = "ps";
-  installHookScript(scratch);
-  scratch.write(".config/claude-code-fleet/notify.json", '{"enabled":false}');
-  const observer = await startObserver(scratch);
-  const agents = await idleSessions(scratch, 100);
-  await pause(40_000);
-  const cpu = await cpuPercentWithChildren(observer.pid, 60);
-  const count = async (wanted: string) => (await observer.list()).filter(({ state }) => state === wanted).length;
-  strictEqual(await count("idle"), 100);
+  const { agents, cpu, count } = await idleObserver(scratch, cpuPercentWithChildren);
 
   let slowest = 0;
   for (const [index, agent] of agents.slice(0, 10).entries()) {
