@@ -7,10 +7,14 @@ import { readUserFile } from "@fleet/system";
 import type { EventPipeline } from "../store/event-pipeline.js";
 import type { Faults } from "../store/faults.js";
 import type { Sources } from "../store/sources.js";
+import { ReadQueue } from "./read-queue.js";
+import { hasTurnEnded } from "./turn-end.js";
 
 /** An agent may write a turn's usage just after it has ended the turn. */
 const AFTER_TURN_MS = 1000;
 const IN_TURN_MS = 10_000;
+
+const isBusy = (session: SessionRecord | undefined): boolean => session?.end === null && !isAtRest(session);
 
 /** Keeps each session's context, cost and rate limits up to date from its transcript. An idle session costs nothing. */
 export class LiveUsage {
@@ -19,8 +23,7 @@ export class LiveUsage {
   readonly #faults: Faults;
   readonly #meters = new Map<string, UsageMeter>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
-  /** One reading at a time, so that many turns which end at once don't hold up a hook. */
-  #reading = Promise.resolve();
+  readonly #unread = new ReadQueue((id) => this.#faults.contain("usage", () => this.#read(id)));
   #isClosed = false;
 
   constructor(sources: Sources, pipeline: EventPipeline, faults: Faults) {
@@ -32,18 +35,20 @@ export class LiveUsage {
 
   close(): void {
     this.#isClosed = true;
+    this.#unread.close();
   }
 
   #note(session: SessionRecord, before: SessionRecord | undefined): void {
     const { id, host, turnCount, reportsUsage, end } = session;
     if (end) this.#meters.delete(id);
-    const isOver = isAtRest(session) || end !== null;
-    const hasEnded = isOver && (!before || !isAtRest(before) || before.turnCount !== turnCount);
-    if (host !== null || reportsUsage || turnCount === 0 || (!hasEnded && (isOver || this.#timers.has(id)))) return;
+    if (host !== null || reportsUsage || turnCount === 0) return;
+    const hasEnded = hasTurnEnded(session, before);
+    // Subagents may work on after their turn has ended.
+    if (!hasEnded && (this.#timers.has(id) || !(isBusy(session) || isBusy(before)))) return;
     clearTimeout(this.#timers.get(id));
     const read = (): void => {
       this.#timers.delete(id);
-      this.#reading = this.#reading.then(() => this.#faults.contain("usage", () => this.#read(id)));
+      this.#unread.add(id);
     };
     this.#timers.set(id, setTimeout(read, hasEnded ? AFTER_TURN_MS : IN_TURN_MS).unref());
   }
@@ -53,7 +58,7 @@ export class LiveUsage {
     const { records } = this.#pipeline.store;
     const session = records.get(id);
     const adapter = adapters.find(({ name }) => name === session?.tool);
-    if (!session || !adapter?.history || session.reportsUsage || this.#isClosed) return;
+    if (!session || !adapter?.history || session.reportsUsage) return;
     const meter = this.#meters.get(id) ?? new UsageMeter();
     if (!session.end) this.#meters.set(id, meter);
     const prices = () => loadPrices(readUserFile(paths.prices, PricesFile));

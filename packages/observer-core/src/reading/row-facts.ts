@@ -7,7 +7,9 @@ import type { Faults } from "../store/faults.js";
 import { isListed } from "../store/session-store.js";
 import type { Sources } from "../store/sources.js";
 import { changesIn } from "./changes.js";
+import { ReadQueue } from "./read-queue.js";
 import { transcriptOf } from "./transcript-of.js";
+import { hasTurnEnded } from "./turn-end.js";
 
 /** An agent names its task a moment after the first prompt, and a short turn may be over by then. */
 const TITLE_RETRY_MS = 4000;
@@ -21,8 +23,7 @@ export class RowFacts {
   readonly #sources: Sources;
   readonly #pipeline: EventPipeline;
   readonly #faults: Faults;
-  readonly #uncounted = new Set<string>();
-  #isCounting = false;
+  readonly #uncounted = new ReadQueue((id) => this.#faults.contain("changes", () => this.#count(id)));
   #isClosed = false;
 
   constructor(sources: Sources, pipeline: EventPipeline, faults: Faults) {
@@ -36,19 +37,16 @@ export class RowFacts {
 
   close(): void {
     this.#isClosed = true;
-    this.#uncounted.clear();
+    this.#uncounted.close();
   }
 
   #note(session: SessionRecord, before: SessionRecord | undefined): void {
     if (this.#isClosed || session.host !== null || !isListed(session)) return;
-    const endOf = (record: SessionRecord | undefined): number | null | undefined => record?.turns.at(-1)?.endedAt;
-    const hasTurnEnded =
-      typeof endOf(session) === "number" &&
-      (endOf(session) !== endOf(before) || session.turnCount !== before?.turnCount);
+    const hasEnded = hasTurnEnded(session, before);
     const hasBegun = session.workplace?.beganDirty === null && session.workplace !== before?.workplace;
-    if (session.workplace && (hasTurnEnded || hasBegun)) this.#count(session.id);
+    if (session.workplace && (hasEnded || hasBegun)) this.#uncounted.add(session.id);
     const isFirstTurn = session.turnCount === 1 && before?.turnCount !== 1;
-    if (hasTurnEnded || isFirstTurn) this.#readTitle(session.id, isFirstTurn ? TITLE_TRIES : 1, 0);
+    if (hasEnded || isFirstTurn) this.#readTitle(session.id, isFirstTurn ? TITLE_TRIES : 1, 0);
   }
 
   #record(id: string, facts: Partial<EventInput>): void {
@@ -70,19 +68,7 @@ export class RowFacts {
     setTimeout(() => this.#faults.contain("titles", read), delay).unref();
   }
 
-  /** One session at a time, so that many turns which end at once don't start as many gits. */
   async #count(id: string): Promise<void> {
-    this.#uncounted.add(id);
-    if (this.#isCounting) return;
-    this.#isCounting = true;
-    for (const next of this.#uncounted) {
-      this.#uncounted.delete(next);
-      await this.#faults.contain("changes", () => this.#countNow(next));
-    }
-    this.#isCounting = false;
-  }
-
-  async #countNow(id: string): Promise<void> {
     const { store } = this.#pipeline;
     const session = store.records.get(id);
     if (!session) return;
