@@ -1,10 +1,11 @@
 import { readJson, unlessUnavailable, writeJson } from "@fleet/system";
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
+import newer from "./newer-prices.json" with { type: "json" };
 import { Rates } from "./rates.js";
 
-/** Raise the number whenever `lookUp` would find other rates in the same list. */
-const VERSION = `1 ${manifest.dependencies["@pydantic/genai-prices"]}`;
+/** Raise the number whenever `lookUp` would find other rates in the same lists. */
+const VERSION = `1 ${manifest.dependencies["@pydantic/genai-prices"]} ${newer.source}`;
 
 /** `day` counts from 1970, and is null if the rates hold on every day. `rates` is null if the list has none. */
 const Entry = z.object({ model: z.string(), day: z.number().nullable(), rates: Rates.nullable() });
