@@ -1,6 +1,15 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, existsSync, readdirSync, rmSync, statSync, symlinkSync, truncateSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+} from "node:fs";
 import { listFolder } from "@fleet/system";
 import { expect, test } from "vitest";
 import { CLI, fleet } from "../support/cli.js";
@@ -11,6 +20,7 @@ import { testHome } from "../support/test-home.js";
 import { until } from "../support/until.js";
 
 const CACHE = ".config/claude-code-fleet/cache/history";
+const RATES = ".config/claude-code-fleet/cache/rates.json";
 const FILE = ".claude/projects/-src-shop/aaaaaaaa-1.jsonl";
 
 const jsonOf = async (scratch, args: string[], env = {}) =>
@@ -106,6 +116,49 @@ test("costs follow the list and the user's prices, and an unknown one is never 0
   expect((await fleet(scratch, ["usage"])).stderr).toMatch(/prices\.json.*homemade.*dollars/s);
 });
 
+test("a model that only the second list has is priced, with its hourly cache and its tiers", async () => {
+  const hourly = { cache_creation_input_tokens: 1_000_000, cache_creation: { ephemeral_1h_input_tokens: 500_000 } };
+  const turns = [
+    turn("a", "One", { model: "claude-opus-5-6", ...hourly }),
+    turn("b", "Large", { model: "gpt-6.2-sol" }),
+    turn("c", "Small", { model: "gpt-6.2-sol", input_tokens: 100_000 }),
+  ];
+  const scratch = testHome({ files: { [FILE]: turns.join("") } });
+  expect((await jsonOf(scratch, ["usage", "--by", "model"])).rows).toMatchObject([
+    { key: "claude-opus-5-6", cost: 4 + 5 / 2 + 8 / 2 },
+    { key: "gpt-6.2-sol", cost: 4.2 },
+  ]);
+});
+
+test("rates that were looked up give way to a new model, an earlier day, the user's price and another list", async () => {
+  // This model's long requests cost double until March 2026.
+  const scratch = testHome({ files: { [FILE]: turn("a", "One", { at: "2026-06-01T12:00:00Z" }) } });
+  const cost = async () => (await jsonOf(scratch, ["usage", "--all"])).total.cost;
+  expect([await cost(), await cost()]).toEqual([3, 3]);
+  appendFileSync(scratch.path(FILE), turn("b", "Two", { at: "2026-03-01T12:00:00Z" }));
+  expect(await cost()).toBe(3 + 6);
+  appendFileSync(scratch.path(FILE), turn("c", "Three", { model: "claude-opus-5" }));
+  expect(await cost()).toBe(3 + 6 + 5);
+
+  const kept = readFileSync(scratch.path(RATES), "utf8").replace('"input":5,', '"input":50,');
+  scratch.write(RATES, kept);
+  expect(await cost()).toBe(3 + 6 + 50);
+  for (const stale of [kept.replace('"version":"', '"version":"older'), kept.slice(0, 100)]) {
+    scratch.write(RATES, stale);
+    expect(await cost()).toBe(3 + 6 + 5);
+  }
+  scratch.write(".config/claude-code-fleet/prices.json", '{"claude-opus-5": {"input": 1, "output": 1}}');
+  expect(await cost()).toBe(3 + 6 + 1);
+});
+
+test("a long conversation is searched to its end, and a title in any script is shown", async () => {
+  const turns = Array.from({ length: 1500 }, (_, index) => turn(`t${index}`, `नमस्ते 👍 ${"word ".repeat(20)}${index}!`));
+  const scratch = testHome({ files: { [FILE]: turns.join("") } });
+  expect(await byTool(scratch)).toMatchObject({ claude: { requests: 1500 } });
+  expect(await byTool(scratch)).toMatchObject({ claude: { requests: 1500 } });
+  expect(await fleetOk(scratch, ["history", "word 1499!"])).toMatch(/shop:fix +नमस्ते 👍 word.*\n +You: .*word 1499!\n/);
+});
+
 test("days are the user's local ones", async () => {
   const scratch = testHome({ files: { [FILE]: turn("a", "Late", { at: "2026-03-01T18:20:00Z" }) } });
   const dayIn = async (TZ: string) => (await jsonOf(scratch, ["usage", "--all"], { TZ })).rows[0].key;
@@ -149,7 +202,7 @@ test("a kill, two commands at once, a damaged cache and no cache all give the sa
   expect(await byTool(scratch)).toMatchObject(truth);
   await fleetOk(scratch, ["config", "set", "history.cache", "false"]);
   expect(await byTool(scratch)).toMatchObject(truth);
-  expect(existsSync(scratch.path(CACHE))).toBe(false);
+  expect([CACHE, RATES].filter((path) => existsSync(scratch.path(path)))).toEqual([]);
 });
 
 test("a damaged or unknown file is counted, and the rest is read", async () => {

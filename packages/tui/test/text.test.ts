@@ -1,7 +1,8 @@
 import { RequestDetail } from "@fleet/protocol";
 import fc from "fast-check";
+import stringWidth from "string-width";
 import { expect, test } from "vitest";
-import { cut, lineWidth, span, textWidth } from "../src/text/line.js";
+import { cut, headOf, lineWidth, span, textWidth } from "../src/text/line.js";
 import { requestLines } from "../src/text/request.js";
 import { wrapLine } from "../src/text/wrap.js";
 
@@ -17,6 +18,17 @@ test("wrapping loses no character, and neither it nor cutting passes the width",
     expect(Math.max(...pieces.map(textWidth), lineWidth(cut([span(text)], width)))).toBeLessThanOrEqual(width);
   };
   fc.assert(fc.property(words, widths, holds), RUNS);
+});
+
+test("each character is as wide as string-width says, and is cut off whole", () => {
+  const wrong: string[] = [];
+  for (let code = 0x20; code <= 0xffff; code++) {
+    const text = `a${String.fromCharCode(code).repeat(2)}`;
+    const width = stringWidth(text);
+    const [whole, less] = [headOf(text, width), headOf(text, width - 1)];
+    if (textWidth(text) !== width || whole !== text || stringWidth(less) >= width) wrong.push(code.toString(16));
+  }
+  expect(wrong).toEqual([]);
 });
 
 test("a request fits any width, so that no part of its path or diff is cut off the screen", () => {

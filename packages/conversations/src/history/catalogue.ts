@@ -57,7 +57,8 @@ export class Catalogue {
 
   constructor(store: DigestStore) {
     this.store = store;
-    for (const name of store.names()) if (!store.read(name, (sections) => this.#take(name, sections))) store.remove(name);
+    for (const name of store.names())
+      if (!store.read(name, (sections) => this.#take(name, sections))) store.remove(name);
   }
 
   /** How many files could be read only in part or not at all. */
@@ -128,7 +129,8 @@ export class Catalogue {
     };
     const jobs: { name: string; origin: Origin; bytes: number }[] = [];
     origins.forEach((origin, name) => {
-      if (this.heads.get(name)?.origin.revision !== origin.revision) jobs.push({ name, origin, bytes: unread(name, origin) });
+      if (this.heads.get(name)?.origin.revision !== origin.revision)
+        jobs.push({ name, origin, bytes: unread(name, origin) });
     });
     // The largest go first, so that no worker is left alone with one at the end.
     jobs.sort((a, b) => a.bytes - b.bytes);

@@ -58,7 +58,8 @@ export class DigestBuilder {
       // Most lines repeat what is known, and comparing is far cheaper than storing.
       for (const name in fact) {
         const value = fact[name as keyof typeof fact];
-        if (value && name !== "type" && value !== summary[name as keyof SessionSummary]) Reflect.set(summary, name, value);
+        if (value && name !== "type" && value !== summary[name as keyof SessionSummary])
+          Reflect.set(summary, name, value);
       }
       return;
     }
@@ -93,7 +94,18 @@ export class DigestBuilder {
     const last = this.#last?.key === key && output >= (this.#requests.at(-2) ?? 0) ? this.#last : undefined;
     if (last) this.#requests.length -= REQUEST_LENGTH;
     this.#last = last ?? { key, hash: keyOf(origin.tool, key), at };
-    this.#requests.push(this.#last.hash, this.#last.at, session, modelAt, input, cacheRead, cacheWrite, cacheWrite1h, output, requests);
+    this.#requests.push(
+      this.#last.hash,
+      this.#last.at,
+      session,
+      modelAt,
+      input,
+      cacheRead,
+      cacheWrite,
+      cacheWrite1h,
+      output,
+      requests,
+    );
   }
 
   #addText({ type, text, continues, session }: TextFact, summary: SessionSummary): void {

@@ -33,7 +33,8 @@ const ratesFile = (paths: FleetPaths): string => join(paths.historyCache, "..", 
 /** The cache's folder, unless none is to be kept. */
 function openCache(paths: FleetPaths): string | undefined {
   if (!readUserFile(paths.config, ConfigFile).history.cache) {
-    for (const path of [paths.historyCache, ratesFile(paths)]) unlessUnavailable(() => rmSync(path, { recursive: true, force: true }));
+    for (const path of [paths.historyCache, ratesFile(paths)])
+      unlessUnavailable(() => rmSync(path, { recursive: true, force: true }));
     return undefined;
   }
   try {
@@ -59,7 +60,9 @@ export async function openHistory({ paths, place, adapters, met, ...refreshing }
   return {
     search: (query) => searchSessions(catalogue, sessions.values(), query, projectAt),
     usage: async (query) =>
-      withPrices(readUserFile(paths.prices, PricesFile), new KnownRates(cache && ratesFile(paths)), (costOf) => totalUsage(catalogue, sessions, query, costOf, projectAt)),
+      withPrices(readUserFile(paths.prices, PricesFile), new KnownRates(cache && ratesFile(paths)), (costOf) =>
+        totalUsage(catalogue, sessions, query, costOf, projectAt),
+      ),
     skipped: catalogue.skipped,
   };
 }

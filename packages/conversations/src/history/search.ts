@@ -46,7 +46,8 @@ function matchInDigest(sections: Sections, wanted: string, bytes: Buffer): Match
 function matchIn({ store, filters }: Digests, session: KeptSession, wanted: string, bytes: Buffer): Match | undefined {
   for (const name of session.spokenIn.toReversed()) {
     const filter = filters.get(name);
-    const match = filter && mayHave(filter, bytes) && store.read(name, (sections) => matchInDigest(sections, wanted, bytes));
+    const match =
+      filter && mayHave(filter, bytes) && store.read(name, (sections) => matchInDigest(sections, wanted, bytes));
     if (match) return match;
   }
   const passage = passageOf(session.givenTitle ?? "", wanted) ?? passageOf(session.title ?? "", wanted);

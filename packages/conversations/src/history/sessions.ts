@@ -15,7 +15,14 @@ export function sessionsIn({ heads }: Pick<Catalogue, "heads">): Map<string, Kep
     const { tool, env, changedAt } = head.origin;
     for (const summary of head.sessions) {
       const id = `${tool}:${summary.session}`;
-      const session: KeptSession = sessions.get(id) ?? { id, tool, env, session: summary.session, updatedAt: 0, spokenIn: [] };
+      const session: KeptSession = sessions.get(id) ?? {
+        id,
+        tool,
+        env,
+        session: summary.session,
+        updatedAt: 0,
+        spokenIn: [],
+      };
       const { firstPrompt = summary.firstPrompt, updatedAt } = session;
       const own = summary.updatedAt || (summary.transcriptPath ? Math.floor(changedAt) : 0);
       sessions.set(id, Object.assign(session, summary, { env, firstPrompt, updatedAt: Math.max(updatedAt, own) }));

@@ -6,7 +6,8 @@ const TEXT_BYTES_PER_BYTE = 16;
 /** Keeps a run of two apart from each run of three. */
 const PAIR = 1 << 24;
 
-const bitOf = (run: number, filter: Uint8Array): number => (Math.imul(run, 0x9e3779b1) >>> 15) & (filter.length * 8 - 1);
+const bitOf = (run: number, filter: Uint8Array): number =>
+  (Math.imul(run, 0x9e3779b1) >>> 15) & (filter.length * 8 - 1);
 
 function set(filter: Uint8Array, run: number): void {
   const bit = bitOf(run, filter);

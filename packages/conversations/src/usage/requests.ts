@@ -35,7 +35,13 @@ function tablesOf({ heads, requests }: Digests, sessions: ReadonlyMap<string, Ke
     const numbers = requests.get(name);
     if (!numbers?.length) return;
     const owners = summaries.map(({ session }) => ownerOf(sessions, `${origin.tool}:${session}`));
-    tables.push({ origin, numbers, models, sessions: owners, isCounted: new Uint8Array(numbers.length / REQUEST_LENGTH) });
+    tables.push({
+      origin,
+      numbers,
+      models,
+      sessions: owners,
+      isCounted: new Uint8Array(numbers.length / REQUEST_LENGTH),
+    });
   });
   return tables.sort((a, b) => a.origin.bornAt - b.origin.bornAt || a.origin.changedAt - b.origin.changedAt);
 }
@@ -67,7 +73,8 @@ export function forEachRequest(
   markCounted(tables);
   const bySession = new Map<KeptSession | undefined, NamedTable[]>();
   for (const table of tables)
-    for (const session of new Set(table.sessions)) bySession.get(session)?.push(table) ?? bySession.set(session, [table]);
+    for (const session of new Set(table.sessions))
+      bySession.get(session)?.push(table) ?? bySession.set(session, [table]);
 
   // One object serves them all, since making one for each takes longer than summing them up.
   let request: Request | undefined;
@@ -81,7 +88,8 @@ export function forEachRequest(
       request.session = session;
       request.at = at;
       request.count = count;
-      request.model = models[numbers[row + REQUEST.model] ?? 0] || nearestModel(bySession.get(session) ?? [], session, at);
+      request.model =
+        models[numbers[row + REQUEST.model] ?? 0] || nearestModel(bySession.get(session) ?? [], session, at);
       request.input = numbers[row + REQUEST.input] ?? 0;
       request.cacheRead = numbers[row + REQUEST.cacheRead] ?? 0;
       request.cacheWrite = numbers[row + REQUEST.cacheWrite] ?? 0;

@@ -16,7 +16,12 @@ export interface UsageQuery {
 
 const emptyRow = (key: string): UsageRow => ({
   key,
-  input: 0, cacheRead: 0, cacheWrite: 0, output: 0, total: 0, requests: 0,
+  input: 0,
+  cacheRead: 0,
+  cacheWrite: 0,
+  output: 0,
+  total: 0,
+  requests: 0,
   cost: 0,
   pricedCost: 0,
   unpriced: { models: [], tokens: 0 },

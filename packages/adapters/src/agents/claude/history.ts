@@ -36,8 +36,18 @@ const Blocks = z.object({ message: z.object({ content: z.array(z.object({ type: 
 const hasText = (value: unknown): boolean =>
   Blocks.safeParse(value).data?.message.content.some(({ type }) => type === "text") ?? true;
 
-const usageFact = (session: string, key: string, at: number, model: string, usage: z.infer<typeof Usage>): UsageFact => ({
-  type: "usage", session, key, at, model,
+const usageFact = (
+  session: string,
+  key: string,
+  at: number,
+  model: string,
+  usage: z.infer<typeof Usage>,
+): UsageFact => ({
+  type: "usage",
+  session,
+  key,
+  at,
+  model,
   input: usage.input_tokens,
   cacheRead: usage.cache_read_input_tokens,
   cacheWrite: usage.cache_creation_input_tokens,
