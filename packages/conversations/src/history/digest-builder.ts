@@ -8,11 +8,13 @@ import {
   type Head,
   type Origin,
   parseHead,
+  REQUEST_LENGTH,
   type Section,
   type SessionSummary,
   sectionOf,
 } from "./digest.js";
 import { fold } from "./fold.js";
+import { filterOf } from "./text-filter.js";
 
 /** 52 bits of a hash, which a number holds exactly. Among a million requests, two meet once in 9,000 histories. */
 const keyOf = (tool: string, key: string): number => Number.parseInt(hash("sha1", `${tool} ${key}`).slice(0, 13), 16);
@@ -28,7 +30,7 @@ export class DigestBuilder {
   readonly #sessions: Map<string, number>;
   readonly #requests: number[] = [];
   readonly #texts: Pick<TextFact, "type" | "text">[] = [];
-  #last: { key: string; at: number } | undefined;
+  #last: { key: string; hash: number; at: number } | undefined;
 
   constructor(origin: Origin, earlier: Buffer | undefined, keepsText: boolean) {
     const empty = {
@@ -53,7 +55,12 @@ export class DigestBuilder {
     const index = this.#sessions.get(fact.session) ?? 0;
     const summary = this.head.sessions[index] as SessionSummary;
     if (fact.type === "session") {
-      for (const [name, value] of Object.entries(fact)) if (value && name !== "type") Reflect.set(summary, name, value);
+      // Most lines repeat what is known, and comparing is far cheaper than storing.
+      for (const name in fact) {
+        const value = fact[name as keyof typeof fact];
+        if (value && name !== "type" && value !== summary[name as keyof SessionSummary])
+          Reflect.set(summary, name, value);
+      }
       return;
     }
     summary.updatedAt = Math.max(summary.updatedAt, fact.at);
@@ -67,9 +74,11 @@ export class DigestBuilder {
       (this.#earlier && sectionOf(this.#earlier, section)) ?? Buffer.alloc(0);
     const lines = (line: (said: Pick<TextFact, "type" | "text">) => string): Buffer[] =>
       this.#texts.map((said) => Buffer.from(`${line(said)}\n`));
+    const folded = Buffer.concat([earlier("folded"), ...lines(({ text }) => fold(text))]);
     return encodeDigest(this.head, {
-      requests: [earlier("requests"), new Uint8Array(Float64Array.from(this.#requests).buffer)],
-      folded: [earlier("folded"), ...lines(({ text }) => fold(text))],
+      requests: [earlier("requests"), new Uint8Array(new Float64Array(this.#requests).buffer)],
+      filter: [filterOf(folded)],
+      folded: [folded],
       texts: [earlier("texts"), ...lines(({ type, text }) => type[0] + JSON.stringify(text))],
     });
   }
@@ -82,11 +91,12 @@ export class DigestBuilder {
     const { models, origin } = this.head;
     const modelAt = models.includes(model) ? models.indexOf(model) : models.push(model) - 1;
     // The rows of one response follow each other. It is dated by the first, and a later one has the finished count.
-    const isRepeat = this.#last?.key === key && output >= (this.#requests.at(-2) ?? 0);
-    if (!isRepeat) this.#last = { key, at };
-    const row = [
-      keyOf(origin.tool, key),
-      this.#last?.at ?? at,
+    const last = this.#last?.key === key && output >= (this.#requests.at(-2) ?? 0) ? this.#last : undefined;
+    if (last) this.#requests.length -= REQUEST_LENGTH;
+    this.#last = last ?? { key, hash: keyOf(origin.tool, key), at };
+    this.#requests.push(
+      this.#last.hash,
+      this.#last.at,
       session,
       modelAt,
       input,
@@ -95,8 +105,7 @@ export class DigestBuilder {
       cacheWrite1h,
       output,
       requests,
-    ];
-    this.#requests.splice(this.#requests.length - (isRepeat ? row.length : 0), row.length, ...row);
+    );
   }
 
   #addText({ type, text, continues, session }: TextFact, summary: SessionSummary): void {
