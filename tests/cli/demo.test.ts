@@ -21,7 +21,7 @@ test("without a terminal the demo prints its sessions, and leaves nothing behind
     /^etl:backfill +claude +failed +\d+s +rate limited/,
     /^shop:main +claude +done +7m +Should I delete the old JSON files\?/,
     /^支付服务:退款 +claude +done +6m +Refund flow rebuilt/,
-    /^docs:main +copilot +idle +2m +Shall I go on with the tutorials\?/,
+    /^docs:main +copilot +done +2m +Shall I go on with the tutorials\?/,
     /^infra:tf-1\.9 +codex +working +\d+m +quiet 11m: Bash: terraform plan/,
     /^app:oauth +claude +working +\d+m +Bash: npm test/,
     /^billing:tax +claude +working +\d+m .*2 subagents/,

@@ -55,7 +55,7 @@ test.each([
 test("is in the help", async () => {
   const scratch = testHome();
   const [all, own] = await Promise.all([fleet(scratch, ["--help"]), fleet(scratch, ["hook", "--help"])]);
-  expect(all.stdout).toContain("fleet hook <tool> [event]");
+  expect(all.stdout).toMatch(/^ +fleet hook +Record hook input/m);
   expect(own).toMatchObject({ code: 0, stdout: expect.stringContaining("The agent that calls") });
 });
 

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { describe, expect, test } from "vitest";
 import { CLI, fleet, run } from "../support/cli.js";
 import { openTerminal } from "../support/terminal.js";
@@ -166,7 +167,7 @@ describe("at a terminal", () => {
   ])("a line for the agent and a question come first: %j", async (input, expected) => {
     const setup = home();
     const { code, stderr } = await install(setup, input);
-    expect(stderr).toMatch(/^Codex +to create .*\nGo ahead\? \[y\/N, or d for the diff\]/);
+    expect(stripVTControlCharacters(stderr)).toMatch(/^Codex +to create .*\nGo ahead\? \[y\/N, or d for the diff\]/);
     expect(code).toBe(expected);
     expect(readdirSync(setup.home)).toEqual(code === 0 ? [".codex", ".config"] : []);
   });

@@ -43,7 +43,7 @@ test("the table lines up, with those that need the user first; so does fleet alo
     "NAME    AGENT    STATE    FOR  WHAT",
     "docs    copilot  failed   5m   rate limited: Try later",
     "api     codex    waiting  5m   allow? rm -r build",
-    "日本語  claude   idle     5m   All tests pass.",
+    "日本語  claude   done     5m   All tests pass.",
     "",
   ]);
 });

@@ -70,7 +70,7 @@ test("wrong types and hostile ids lose no event and write nothing out of place, 
     Session.array()
       .parse(sessions)
       .map(({ sessionId }) => sessionId),
-  ).toEqual(expect.arrayContaining(ids));
+  ).toEqual(expect.arrayContaining(ids.map((id) => id.toWellFormed())));
   expect(readdirSync(first.paths.sessions)).toHaveLength(sessions.length);
   expect(readdirSync(first.paths.home)).toEqual(before);
   expect([readdirSync(home.home), home.read(models)]).toEqual([[".config"], "{}"]);

@@ -47,7 +47,7 @@ export const JOBS: { title: string; example: string; commands: Command[] }[] = [
   },
   {
     title: "Start and resume",
-    example: 'fleet new claude "Fix the login" --worktree fix-login',
+    example: 'fleet new AGENT "Fix the login" --worktree fix-login',
     commands: [newTask, resume, restore, worktree, run, model, lb],
   },
   { title: "Look back", example: 'fleet history "token refresh"', commands: [history, usage] },
