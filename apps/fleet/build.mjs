@@ -7,6 +7,10 @@ import { licenceNotices } from "./notices.mjs";
 
 const HOOK_CLIENT = "../../packages/hook-client";
 const WEB = "../../packages/web";
+/** The dashboard and its actions are built apart. With one error class between them, each knows the other's errors. */
+const ERROR = "../../packages/protocol/src/error.ts";
+/** It brings in Ink, which the dashboard's first frame doesn't need. */
+const KEYBOARD = "../../packages/tui/src/keyboard.tsx";
 const bundled = [];
 
 const noteInputs = {
@@ -18,15 +22,20 @@ const noteInputs = {
   },
 };
 
-/** An entry that another one imports at run time is the built file beside it. */
-const loadBuiltEntries = {
-  name: "load-built-entries",
+const withoutExtension = (path) => path.replace(/\.\w+$/, "");
+
+/** An import of one of these files loads the built file of its name, and is not bundled. */
+const builtApart = (...files) => ({
+  name: "built-apart",
   setup(esbuild) {
-    esbuild.onResolve({ filter: /^\./ }, ({ kind, path }) =>
-      kind === "dynamic-import" ? { path: `./${basename(path)}`, external: true } : undefined,
+    const apart = files.map((file) => withoutExtension(resolve(file)));
+    esbuild.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+      kind !== "entry-point" && apart.includes(withoutExtension(resolve(resolveDir, path)))
+        ? { path: `./${basename(path)}`, external: true }
+        : undefined,
     );
   },
-};
+});
 
 /** Loading string-width takes as long as starting Node, and most text is measured without it. */
 const lateStringWidth = {
@@ -42,6 +51,7 @@ const lateStringWidth = {
   },
 };
 
+const byName = (files) => Object.fromEntries(files.map((file) => [withoutExtension(basename(file)), file]));
 const entries = (...names) => names.map((name) => `src/entries/${name}.ts`);
 
 const shared = {
@@ -50,7 +60,7 @@ const shared = {
   format: "esm",
   target: "node20",
   shims: true,
-  minify: true,
+  minify: !process.env.NOMIN,
   // Ink imports it only when it is being debugged.
   external: ["react-devtools-core"],
   env: { NODE_ENV: "production" },
@@ -63,21 +73,27 @@ const shared = {
   },
 };
 
+const FULL = entries("cli", "install-hook-script", "observer", "demo-observer", "start", "dashboard-actions");
+const SMALL = entries("fleet", "hook", "quick", "sessions-from-files");
+const [DASHBOARD, PAST] = entries("dashboard", "past");
+
+/** One file for each entry, with only what it uses. Shared pieces would have all that any command uses of a package. */
+const buildAlone = (files, ...plugins) =>
+  build({
+    ...shared,
+    entry: byName(files),
+    splitting: false,
+    esbuildPlugins: [noteInputs, ...plugins],
+  });
+
 rmSync("dist", { recursive: true, force: true });
 await Promise.all([
-  // Built apart and in one piece each, so that none loads what only the other commands need.
-  build({
-    ...shared,
-    entry: entries("fleet", "hook", "quick"),
-    splitting: false,
-    esbuildPlugins: [noteInputs, loadBuiltEntries],
-  }),
-  build({
-    ...shared,
-    entry: entries("cli", "install-hook-script", "observer", "demo-observer", "sessions-from-files", "start"),
-  }),
-  // Shared pieces would have all that any command uses of a package. Apart, these get only what they use.
-  build({ ...shared, entry: entries("past"), esbuildPlugins: [noteInputs, lateStringWidth] }),
+  build({ ...shared, entry: byName([...FULL, KEYBOARD]), esbuildPlugins: [noteInputs, builtApart(ERROR, DASHBOARD)] }),
+  buildAlone(SMALL, builtApart(...FULL, ...SMALL, DASHBOARD, PAST)),
+  buildAlone([DASHBOARD], builtApart(...FULL, ERROR, KEYBOARD), lateStringWidth),
+  buildAlone([ERROR]),
+  // These two load their price list and SQLite only when they need them.
+  build({ ...shared, entry: [PAST], esbuildPlugins: [noteInputs, lateStringWidth] }),
   build({ ...shared, entry: entries("history-worker") }),
 ]);
 

@@ -1,28 +1,39 @@
 // The dashboard in a real terminal: how soon it draws, and what it costs while it is open.
-import { spawnSync } from "node:child_process";
 import { setTimeout as pause } from "node:timers/promises";
+import { CLI } from "../support/cli.js";
 import { crowd } from "../support/crowd.js";
 import { fleetOk, startObserver } from "../support/observer.js";
-import { openTerminal } from "../support/terminal.js";
+import { openTerminal, runInTerminal } from "../support/terminal.js";
 import { idleSessions } from "./idle-sessions.js";
 import { againstNode, type Measurement, median, ms, percentile, timed } from "./measurement.js";
+import { timeNode } from "./time-node.js";
 import { cpuPercent } from "./usage.js";
 
 const SIZE = { columns: 120, rows: 30 };
 
+/** Both clocks start once a shell is ready to become Node, since making the pty takes as long as Node's start. */
 async function firstFrame(scratch) {
-  const [bare, frames] = [[], []];
-  for (let round = 0; round < 15; round++) {
-    bare.push(await timed(() => spawnSync(process.execPath, ["-e", "0"], { env: scratch.env })));
+  const gated = ["/bin/sh", "-c", 'echo ready; read -r go; exec "$@"', "sh", process.execPath, CLI];
+  const [bare, frames, keys] = [[], [], []];
+  for (let round = 0; round < 25; round++) {
+    bare.push((await timeNode(scratch, ["-e", "0"])).elapsed);
+    const terminal = await runInTerminal(scratch, gated, SIZE);
+    await terminal.waitFor("ready");
     const startedAt = performance.now();
-    const terminal = await openTerminal(scratch, [], SIZE);
+    terminal.press("\r?");
     await terminal.waitFor("app-0");
     frames.push(performance.now() - startedAt);
+    await terminal.waitFor("Esc back");
+    keys.push(performance.now() - startedAt);
     await terminal.hangUp();
   }
-  const ratio = median(frames) / median(bare);
-  const figure = againstNode(median(frames), median(bare));
-  return { what: "dashboard, 100 sessions: first frame", figure, target: "≤ 12×", met: ratio <= 12 };
+  const row = (what: string, samples: number[], target?: number) => ({
+    what: `dashboard, 100 sessions: ${what}`,
+    figure: againstNode(median(samples), median(bare)),
+    target: target ? `≤ ${target}×` : "none",
+    met: !target || median(samples) / median(bare) <= target,
+  });
+  return [row("first frame", frames, 5), row("a key typed before that acts", keys)];
 }
 
 /** The busy session is the selected one, so its detail changes too. It makes ten tool calls a second. */
@@ -83,5 +94,5 @@ export default (async (scratch) => {
     target: "< 1%",
     met: cpu < 1,
   };
-  return [first, busy, idle, await keyPress(terminal, observer)];
+  return [...first, busy, idle, await keyPress(terminal, observer)];
 }) satisfies Measurement;

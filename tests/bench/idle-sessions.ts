@@ -9,7 +9,7 @@ import { residentMegabytes } from "./usage.js";
 const TOOLS = ["claude", "claude", "codex"];
 
 /** Sessions that have each finished a turn, with a live process, a transcript and, for Claude, a status file. */
-async function idleSessions(scratch: Scratch, count: number) {
+export async function idleSessions(scratch: Scratch, count: number) {
   const agents = [];
   for (let index = 0; index < count; index++) {
     const [tool, session_id, cwd] = [TOOLS[index % TOOLS.length], `s${index}`, `/projects/app-${index}`];

@@ -1,7 +1,8 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { CLI } from "../support/cli.js";
 import { askingAgent, bash, openRequests } from "../support/requests.js";
-import { KEYS, openTerminal } from "../support/terminal.js";
+import { KEYS, openTerminal, runInTerminal } from "../support/terminal.js";
 import { testHome } from "../support/test-home.js";
 
 async function watching() {
@@ -158,4 +159,21 @@ test("a file that changes while its request is on screen is shown anew", async (
   scratch.write("a", "mine\n");
   await lookThenPress(/replaces ~\/a .*1 added, 1 removed\n +1 -mine/, "y");
   expect(await request.decision).toEqual({ behavior: "allow" });
+});
+
+test("keys typed before the first frame all act, but a y among them allows nothing", async () => {
+  const scratch = testHome();
+  const { agent, observer, ask } = await askingAgent(scratch);
+  await agent.fire("UserPromptSubmit", { prompt: "Go" });
+  await ask(bash("echo unseen"));
+  const typingEarly = async (keys: string) => {
+    const gate = ["/bin/sh", "-c", 'read -r go; exec "$@"', "sh", process.execPath, CLI];
+    const terminal = await runInTerminal(scratch, gate);
+    terminal.press(`\r${keys}`);
+    return terminal;
+  };
+  await (await typingEarly("y")).waitFor("only just appeared");
+  expect(await openRequests(observer)).toMatchObject([{ sent: null }]);
+  await (await typingEarly(`${KEYS.down}/no such name`)).waitFor(/No session matches[\s\S]*no such name/);
+  expect(await (await typingEarly("q")).exited).toBe(0);
 });

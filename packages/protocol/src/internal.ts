@@ -20,3 +20,4 @@ export { isSlashCommand } from "./slash-command.js";
 export { parseEntry } from "./stored.js";
 export { TERMINAL_VARIABLES } from "./terminal.js";
 export { clip, revealHidden, summaryLine } from "./text.js";
+export { USAGE_GROUPINGS } from "./usage-groupings.js";

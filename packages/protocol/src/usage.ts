@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { USAGE_GROUPINGS } from "./usage-groupings.js";
 
 /** What a session uses now. Each is null where its agent doesn't tell. */
 export const SessionUsage = z.object({
@@ -50,7 +51,7 @@ export const UsageRow = z.object({
 });
 export type UsageRow = z.infer<typeof UsageRow>;
 
-export const UsageGrouping = z.enum(["day", "project", "tool", "model", "session"]);
+export const UsageGrouping = z.enum(USAGE_GROUPINGS);
 export type UsageGrouping = z.infer<typeof UsageGrouping>;
 
 export const UsageReport = z.object({

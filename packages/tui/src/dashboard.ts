@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setTimeout as pause } from "node:timers/promises";
 import type { Connection } from "@fleet/observer-core/client";
 import { FleetError } from "@fleet/protocol";
 import { type Display, openDisplay, type Size } from "./display.js";
@@ -18,29 +19,32 @@ import type { Line } from "./text/line.js";
 import { paragraph } from "./text/wrap.js";
 
 const NOTICE_MS = 6000;
+/** An observer that takes longer than this is starting, and the rest can load meanwhile. */
+const FIRST_FRAME_MS = 150;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const TONES = { good: "green", bad: "red" } as const;
 
 /** A stack of pages, and the keys that go to the top one. */
 class Dashboard implements App {
-  readonly options: DashboardOptions;
+  options: DashboardOptions;
   readonly feed: Feed;
   readonly selection: Selection;
   readonly onScreen = new OnScreen();
   readonly heldKeys = new HeldKeys();
-  readonly drafts: Drafts;
+  drafts: Drafts;
+  isLoading = true;
   pressedAt = 0;
   readonly #quit = new AbortController();
   readonly #pages: Page[];
   #display: Display | undefined;
+  /** The keys that came before there was a list for them to act on. */
+  #early: Press[] | undefined = [];
   #prompt: Prompt | undefined;
   #notice: { text: string; tone?: keyof typeof TONES; about?: ShownRequest; until: number } | undefined;
 
   constructor(options: DashboardOptions) {
     this.options = options;
-    this.drafts = new Drafts(options.drafts, (error) =>
-      this.say(`Drafts last only until you quit. ${explain(error)}`, "bad"),
-    );
+    this.drafts = this.#openDrafts();
     this.feed = new Feed(options.connect, () => this.redraw(), this.#quit.signal);
     this.selection = new Selection(this.feed, (isFirst) => this.redraw(isFirst ? "now" : undefined));
     this.#pages = [homePage(this)];
@@ -48,12 +52,16 @@ class Dashboard implements App {
 
   async run(): Promise<void> {
     for (const signal of SIGNALS) process.on(signal, this.quit);
-    this.#show();
-    await once(this.#quit.signal, "abort");
-    this.#prompt?.onQuit?.();
-    while (this.#pages.length > 1) this.back();
-    await this.#display?.close();
-    for (const signal of SIGNALS) process.off(signal, this.quit);
+    const ended = once(this.#quit.signal, "abort");
+    try {
+      await Promise.race([ended, this.#start().then(() => ended)]);
+    } finally {
+      this.quit();
+      this.#prompt?.onQuit?.();
+      while (this.#pages.length > 1) this.back();
+      await this.#display?.close();
+      for (const signal of SIGNALS) process.off(signal, this.quit);
+    }
   }
 
   readonly quit = (): void => this.#quit.abort();
@@ -105,7 +113,10 @@ class Dashboard implements App {
     try {
       await work();
     } finally {
-      if (!this.#quit.signal.aborted) this.#show();
+      if (!this.#quit.signal.aborted) {
+        await this.#listen(this.#show());
+        this.redraw("now");
+      }
     }
   };
 
@@ -113,15 +124,46 @@ class Dashboard implements App {
     return this.#pages.at(-1) as Page;
   }
 
-  #show(): void {
-    this.#display = openDisplay(
-      (size) => this.#view(size),
-      (presses) => {
-        for (const press of presses) this.attempt(() => this.#onPress(press));
-        this.#display?.draw();
-      },
+  /** Draws first, then loads what the first frame doesn't need, and then acts on the keys that came meanwhile. */
+  async #start(): Promise<void> {
+    const display = this.#show();
+    const hasNews = this.feed.firstNews.then(() => display.draw());
+    await Promise.race([hasNews.then(() => this.selection.detailCame), pause(FIRST_FRAME_MS)]);
+    const [rest] = await Promise.all([this.options.loadRest?.(), this.#listen(display)]);
+    this.options = { ...this.options, ...rest };
+    this.drafts = this.#openDrafts();
+    this.isLoading = false;
+    await hasNews;
+    const early = this.#early ?? [];
+    this.#early = undefined;
+    // Those keys may have been typed before the request was drawn, so it counts as new.
+    this.onScreen.note(undefined);
+    display.draw();
+    this.#onPresses(early);
+  }
+
+  #openDrafts(): Drafts {
+    return new Drafts(this.options.drafts, (error) =>
+      this.say(`Drafts last only until you quit. ${explain(error)}`, "bad"),
     );
-    if (this.feed.hasSnapshot) this.#display.draw();
+  }
+
+  #show(): Display {
+    this.#display = openDisplay((size) => this.#view(size));
+    return this.#display;
+  }
+
+  #listen(display: Display): Promise<void> {
+    return display.listen((presses) => {
+      if (!this.#early) this.#onPresses(presses);
+      else if (presses.some(({ key }) => key === "ctrl-c")) this.quit();
+      else this.#early.push(...presses);
+    });
+  }
+
+  #onPresses(presses: readonly Press[]): void {
+    for (const press of presses) this.attempt(() => this.#onPress(press));
+    this.#display?.draw();
   }
 
   #view(size: Size): Line[] {

@@ -14,6 +14,8 @@ export class Feed {
   /** Why there is no connection, once one has been tried. */
   trouble: string | undefined;
   hasSnapshot = false;
+  /** Resolves once there are sessions to show, or a reason why not. */
+  readonly firstNews: Promise<void>;
   /** The alert channels that are on, such as `tmux` and `bell`. */
   channels: string[] = [];
 
@@ -23,6 +25,8 @@ export class Feed {
       this.channels = channels;
       onChange();
     };
+    let noteNews = (): void => {};
+    this.firstNews = new Promise((resolve) => (noteNews = resolve));
     follow({
       connect,
       signal,
@@ -33,12 +37,14 @@ export class Feed {
         this.#sorted = undefined;
         this.hasSnapshot ||= update.type === "snapshot";
         onChange();
+        if (this.hasSnapshot && this.connection) noteNews();
       },
       onLink: (connection, cause) => {
         this.connection = connection;
         this.trouble = connection ? undefined : cause ? messageOf(cause) : "The observer has gone.";
         this.#attendAgain = connection && attend(connection, showChannels, () => this.#shows);
         onChange();
+        if (this.hasSnapshot || this.trouble) noteNews();
       },
     });
   }

@@ -131,6 +131,8 @@ export interface DashboardOptions {
   advances?(): boolean;
   /** Offered on the first run. It has the terminal until it resolves. */
   demo?(): Promise<void>;
+  /** Options that are slow to load. It is called after the first frame, and keys wait for it. */
+  loadRest?(): Promise<Partial<Omit<DashboardOptions, "connect" | "loadRest" | "isDemo">>>;
   /** Marks every screen as a demo. @default false */
   isDemo?: boolean;
 }

@@ -15,6 +15,8 @@ export class Selection {
   sort: "time" | "name" = "time";
   text = "";
   group: Group | undefined;
+  /** Settles when the detail that was last asked for has come. */
+  detailCame: Promise<void> | undefined;
   readonly #feed: Feed;
   readonly #onDetail: (isFirst: boolean) => void;
   #id: string | undefined;
@@ -93,7 +95,7 @@ export class Selection {
     if (session && connection && session !== this.#asked && !this.#isAsking) {
       this.#asked = session;
       this.#isAsking = true;
-      Promise.allSettled([connection.call("show", { session: session.id })]).then(([answer]) => {
+      this.detailCame = Promise.allSettled([connection.call("show", { session: session.id })]).then(([answer]) => {
         const isFirst = this.#detail?.id !== session.id;
         if (answer.status === "fulfilled") this.#detail = answer.value;
         this.#isAsking = false;

@@ -1,5 +1,7 @@
 #!/usr/bin/env node
 // Agents and status bars wait for this file, so it only chooses which other built file to load.
+import { canDraw } from "../shared/can-draw.js";
+
 const args = process.argv.slice(2);
 
 // The other built files need this function, which came with Node 20.16 and 22.3.
@@ -26,8 +28,7 @@ if (typeof process.getBuiltinModule !== "function") {
     : isOfPast && (await (await import("./past.js")).runPast(args));
   const ownWords = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   const isStart = ["new", "resume"].includes(args[0] ?? "") && !ownWords.includes("--help") && !ownWords.includes("-h");
-  if (isStart) await (await import("./start.js")).runStart(args);
+  if (args.length === 0 && canDraw()) await (await import("./dashboard.js")).showDashboard();
+  else if (isStart) await (await import("./start.js")).runStart(args);
   else if (!isDone) await (await import("./cli.js")).main(args);
 }
-
-export {};

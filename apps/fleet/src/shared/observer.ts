@@ -1,8 +1,11 @@
 import { fileURLToPath } from "node:url";
 import { type Connection, ensureObserver } from "@fleet/observer-core/client";
 import { connectAndUpgrade } from "@fleet/observer-core/internal";
+import { fleetPaths } from "@fleet/system";
 import manifest from "../../package.json" with { type: "json" };
-import { paths } from "./context.js";
+
+// Not from context.ts, whose adapters would slow the dashboard's first frame.
+const paths = fleetPaths();
 
 // A small V8 young generation keeps the memory use of this mostly idle process low.
 export const command = [

@@ -2,7 +2,7 @@ import { Editor } from "../editor/editor.js";
 import { bold, dim, fit, gap, joined, type Line, lineWidth, span, textWidth } from "../text/line.js";
 import { paragraph } from "../text/wrap.js";
 import { footer, type Hint } from "../views/bars.js";
-import { CANCEL, type Dialog, showInline } from "./inline.js";
+import { CANCEL, type Dialog } from "./dialog.js";
 import { cursorMark, windowOf } from "./rows.js";
 
 export type Values<Name extends string> = Record<Name, string>;
@@ -134,9 +134,3 @@ export function formDialog<Name extends string>(
     },
   };
 }
-
-/** Undefined if the user cancels. */
-export const fillForm = <Name extends string>(
-  title: string,
-  fields: readonly Field<Name>[],
-): Promise<Values<Name> | undefined> => showInline(formDialog(fields, { title }));

@@ -1,2 +1,3 @@
-export { bullets, type Field, fillForm, type Values } from "./form.js";
+export { fillForm } from "./fill-form.js";
+export { bullets, type Field, type Values } from "./form.js";
 export { type Choice, pick, pickSeveral, pickToEdit } from "./picker.js";

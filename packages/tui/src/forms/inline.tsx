@@ -1,19 +1,11 @@
 import { Writable } from "node:stream";
 import { type Key, render } from "ink";
-import type { Size } from "../display.js";
-import { keyReader, MARK_PASTES, type Press } from "../keys.js";
+import { keyReader, MARK_PASTES } from "../keys.js";
 import { Lines } from "../Lines.js";
 import { releaseStdin } from "../stdin.js";
-import { cut, type Line } from "../text/line.js";
+import { cut } from "../text/line.js";
 import { paint, paletteOf } from "../text/paint.js";
-
-export const CANCEL = Symbol("cancel");
-
-export interface Dialog<T> {
-  lines(size: Size): Line[];
-  /** Returns undefined while it stays open. */
-  onKey(press: Press): T | typeof CANCEL | undefined;
-}
+import { CANCEL, type Dialog } from "./dialog.js";
 
 // Pasted text is marked, so that a line break in it doesn't act as Enter.
 const OPEN = `\x1b[?25l${MARK_PASTES.on}`;

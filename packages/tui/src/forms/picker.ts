@@ -2,7 +2,8 @@ import { MOVE_KEYS, stepOf } from "../keys.js";
 import { bold, dim, gap, type Line, span } from "../text/line.js";
 import { columns } from "../text/table.js";
 import { footer, type Hint } from "../views/bars.js";
-import { CANCEL, showInline } from "./inline.js";
+import { CANCEL } from "./dialog.js";
+import { showInline } from "./inline.js";
 import { cursorMark, windowOf } from "./rows.js";
 
 export interface Choice<T> {

@@ -71,15 +71,15 @@ function listKeys(app: App): Binding[] {
 
 /** The list; or, while there is nothing to list and no agent is connected, the first run. */
 export function homePage(app: App): Page {
-  const { selection, feed, options } = app;
-  const { setup, demo } = options;
+  const { selection, feed } = app;
   const restoreOffer = new RestoreOffer(app);
   let top = 0;
   let surveyed: { survey: Survey; at: number; hasSnapshot: boolean } | undefined;
-  let dismissed = setup?.dismissed?.read() ?? [];
+  let dismissed: string[] | undefined;
 
   function survey(): Survey | undefined {
     const { hasSnapshot } = feed;
+    const { setup } = app.options;
     const isStale = surveyed?.hasSnapshot !== hasSnapshot || performance.now() - surveyed.at > SURVEY_MS;
     if (setup && isStale) surveyed = { survey: setup.survey(selection.all()), at: performance.now(), hasSnapshot };
     return surveyed?.survey;
@@ -87,17 +87,21 @@ export function homePage(app: App): Page {
 
   function warning(): string | undefined {
     const found = survey();
-    return found && warningsOf(found, selection.all()).find((each) => !dismissed.includes(each));
+    if (!found) return undefined;
+    dismissed ??= app.options.setup?.dismissed?.read() ?? [];
+    return warningsOf(found, selection.all()).find((each) => !dismissed?.includes(each));
   }
 
   function dismiss(): void {
-    dismissed = [...dismissed, warning() ?? ""].slice(-MOST_DISMISSED);
-    setup?.dismissed?.write(dismissed);
+    const words = warning() ?? "";
+    dismissed = [...(dismissed ?? []), words].slice(-MOST_DISMISSED);
+    app.options.setup?.dismissed?.write(dismissed);
   }
 
+  const hasHeardOfNone = (): boolean => selection.all().every(({ reason }) => reason === "found");
   const isFirstRun = (): boolean =>
     (survey()?.agents.every(({ connected, problems }) => !connected && problems.length === 0) ?? false) &&
-    selection.all().every(({ reason }) => reason === "found");
+    hasHeardOfNone();
 
   function emptyLines(width: number): Line[] {
     const found = survey();
@@ -112,7 +116,8 @@ export function homePage(app: App): Page {
 
   function body(area: Area): ReturnType<Page["body"]> {
     const found = survey();
-    if (!feed.hasSnapshot) return [];
+    // Only the survey tells a first run from an empty list.
+    if (!feed.hasSnapshot || (app.isLoading && hasHeardOfNone())) return [];
     if (found && isFirstRun()) return firstRunView(found, selection.all(), area.width, area.height);
     const words = warning();
     const notes = [
@@ -128,11 +133,12 @@ export function homePage(app: App): Page {
   }
 
   function bindings(): Binding[] {
+    const { setup, demo, history } = app.options;
     const needsSetup = survey()?.agents.some(({ found, connected }) => found && !connected) || isFirstRun();
     const openSetup = (): void => setup && app.open(setupPage(app, setup, () => (surveyed = undefined)));
     const setupKey = when(setup, { keys: ["s"], hint: needsSetup ? ["s", "set up"] : undefined, run: openSetup });
     const pastKeys = when(
-      options.history,
+      history,
       { keys: ["H"], hint: ["H", "history"], isMinor: true, run: () => app.open(historyPage(app)) },
       { keys: ["U"], hint: ["U", "usage"], isMinor: true, run: () => app.open(usagePage(app)) },
     );

@@ -1,5 +1,6 @@
 import { accountLimits, limitWords, usageNotes } from "@fleet/presentation";
-import { UsageGrouping, type UsageReport } from "@fleet/protocol";
+import type { UsageGrouping, UsageReport } from "@fleet/protocol";
+import { USAGE_GROUPINGS } from "@fleet/protocol/internal";
 import { HistoryReading } from "../history-reading.js";
 import type { App, Page } from "../page.js";
 import { Scroller } from "../scroller.js";
@@ -25,7 +26,7 @@ export function usagePage(app: App): Page {
   let [grouping, period] = [0, 0];
   let shown: { report: UsageReport; by: UsageGrouping; table?: { width: number; lines: Line[] } } | undefined;
   const reading = new HistoryReading(app, load);
-  const by = (): UsageGrouping => UsageGrouping.options[grouping % UsageGrouping.options.length] ?? "day";
+  const by = (): UsageGrouping => USAGE_GROUPINGS[grouping % USAGE_GROUPINGS.length] ?? "day";
 
   async function load(): Promise<void> {
     const days = PERIODS[period % PERIODS.length]?.days;

@@ -1,6 +1,6 @@
 import { FleetError } from "@fleet/protocol";
+import { CANCEL } from "../forms/dialog.js";
 import { formDialog, type Values } from "../forms/form.js";
-import { CANCEL } from "../forms/inline.js";
 import type { StartActions, StartMeans, StartOutcome } from "../options.js";
 import { type App, type Binding, when } from "../page.js";
 import { bold } from "../text/line.js";

@@ -37,8 +37,8 @@ export function span(text: string, style: Style = {}): Span {
 export const dim = (text: string): Span => span(text, { dim: true });
 export const bold = (text: string): Span => span(text, { bold: true });
 
-/** Each takes one cell: Latin, Greek and Cyrillic letters, punctuation, arrows, lines and bars. */
-const NARROW = " -~\u00a0-\u00ac\u00ae-\u02ff\u0370-\u0482\u2010-\u2027\u2190-\u2193\u2500-\u259f❯";
+/** Each takes one cell: Latin, Greek and Cyrillic letters, punctuation, arrows, lines, bars and fleet's marks. */
+const NARROW = " -~\u00a0-\u00ac\u00ae-\u02ff\u0370-\u0482\u2010-\u2027\u2190-\u2193\u2500-\u259f❯▸○●✓✗↳↵⋮›⟨⟩";
 /** Each takes two: kana, Han characters and Hangul syllables, with their punctuation. */
 const WIDE = "\u3001-\u3011\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff60";
 /** None of these joins its neighbour, so a text of them alone can be measured by its characters. */

@@ -1,37 +1,12 @@
-import type { Connection } from "@fleet/observer-core/client";
 import { FleetError } from "@fleet/protocol";
+import { canDraw } from "../../shared/can-draw.js";
 import type { Command } from "../../shared/command.js";
 import type { RunFlags } from "../../shared/run-flags.js";
 import { launchProfile, withRunFlags } from "../run/index.js";
 
 export async function openDashboard(): Promise<void> {
-  if (!process.stdout.isTTY || !process.stdin.isTTY || process.env.TERM === "dumb")
-    return (await import("../ls/run.js")).listSessions({});
-  const { connectOrStart } = await import("../../shared/observer.js");
-  // The observer starts while the screens load. The dashboard reports it if that fails.
-  let first: Promise<Connection> | undefined = connectOrStart();
-  first.catch(() => {});
-  function connect(): Promise<Connection> {
-    const connection = first ?? connectOrStart();
-    first = undefined;
-    return connection;
-  }
-  const [{ runDashboard }, { setupActions }, { startActions }, { drafts, advances }] = await Promise.all([
-    import("@fleet/tui"),
-    import("./setup-actions.js"),
-    import("./start-actions.js"),
-    import("./user-files.js"),
-  ]);
-  await runDashboard({
-    connect,
-    drafts,
-    advances,
-    setup: setupActions,
-    starts: startActions,
-    history: async (...args) => (await import("../../shared/history.js")).readHistory(...args),
-    demo: async () => (await import("../demo/run.js")).runDemo(),
-    jump: async (...args) => (await import("../jump/run.js")).jumpFromDashboard(...args),
-  });
+  if (!canDraw()) return (await import("../ls/run.js")).listSessions({});
+  await (await import("../../entries/dashboard.js")).showDashboard();
 }
 
 function start(flags: RunFlags): Promise<void> {

@@ -1,7 +1,4 @@
-import { Writable } from "node:stream";
-import { type Key, render } from "ink";
-import { keyReader, type Press } from "./keys.js";
-import { Lines } from "./Lines.js";
+import type { Press } from "./keys.js";
 import { Pace } from "./pace.js";
 import { Screen } from "./screen.js";
 import { releaseStdin } from "./stdin.js";
@@ -18,25 +15,24 @@ export interface Display {
   draw(): void;
   /** Draws soon. A busy agent then costs a few frames a second, not one for each event. */
   drawSoon(): void;
+  /** Until this is called, keys wait in the terminal. Ink, which reads them, takes longer to load than a first frame. */
+  listen(onPresses: (presses: Press[]) => void): Promise<void>;
   /** Resolves once another program can have the terminal. */
   close(): Promise<void>;
 }
 
 /** Shows what `view` returns on the whole terminal. */
-export function openDisplay(view: (size: Size) => Line[], onPresses: (presses: Press[]) => void): Display {
-  const pressesOf = keyReader();
-  const onInput = (input: string, key: Key): void => onPresses(pressesOf(input, key));
+export function openDisplay(view: (size: Size) => Line[]): Display {
   const screen = new Screen(process.stdout);
   const palette = paletteOf(process.stdout);
   const pace = new Pace();
   let timer: NodeJS.Timeout | undefined;
   let isOpen = true;
+  let stopReading: (() => void) | undefined;
 
   screen.open();
-  // Ink is used only to read keys, so its output is discarded. `Screen` does the drawing.
-  const nowhere = Object.assign(new Writable({ write: (_text, _encoding, done) => done() }), { columns: 80, rows: 24 });
-  const options = { stdout: nowhere as NodeJS.WriteStream, debug: true, exitOnCtrlC: false, patchConsole: false };
-  const ink = render(<Lines lines={[]} onInput={onInput} />, options);
+  // Or the terminal would echo the keys that wait.
+  process.stdin.setRawMode(true);
 
   function schedule(delay: number): void {
     clearTimeout(timer);
@@ -68,12 +64,16 @@ export function openDisplay(view: (size: Size) => Line[], onPresses: (presses: P
       pace.noteActivity();
       schedule(pace.untilUpdate());
     },
+    async listen(onPresses) {
+      const { readKeys } = await import("./keyboard.js");
+      if (isOpen) stopReading = readKeys(onPresses);
+    },
     close() {
       isOpen = false;
       clearTimeout(timer);
       process.off("exit", restore);
       restore();
-      ink.unmount();
+      stopReading?.();
       return releaseStdin();
     },
   };
