@@ -12,7 +12,7 @@ import { timeNode } from "./time-node.js";
 const ROUNDS = 25;
 const SESSIONS = 100;
 const COMMANDS = [
-  { args: ["status"], target: 2, count: (output: string) => Number.parseInt(output, 10) },
+  { args: ["status"], target: 2, unobservedTarget: 4, count: (output: string) => Number.parseInt(output, 10) },
   { args: ["ls", "--json"], target: 4, count: (output: string) => JSON.parse(output).length },
 ];
 
@@ -27,13 +27,13 @@ async function compare(scratch: Scratch, isObserved: boolean) {
       samples.push(elapsed);
     }
   }
-  return commands.map(({ args, target, samples }) => {
-    const ratio = median(samples) / median(bare);
+  return commands.map(({ args, target, unobservedTarget, samples }) => {
+    const most = isObserved ? target : unobservedTarget;
     return {
       what: `${args.join(" ")}, ${SESSIONS} sessions, observer ${isObserved ? "up" : "down"}`,
       figure: againstNode(median(samples), median(bare)),
-      target: isObserved ? `≤ ${target}×` : "none",
-      met: !isObserved || ratio <= target,
+      target: most ? `≤ ${most}×` : "none",
+      met: !most || median(samples) / median(bare) <= most,
     };
   });
 }
