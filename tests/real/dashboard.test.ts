@@ -217,3 +217,24 @@ test("the first run changes nothing until asked, then installs, tests and names 
   await next.waitFor("shop");
   expect(next.text()).not.toContain("have been removed");
 });
+
+test("at 80 columns the detail has the whole answer where there is room, and else keeps its last line", async () => {
+  const answer = "It is fixed.\n\n- one\n- two\n\nShall I commit?";
+  const turn = (tool: string) => {
+    const session = { tool, session_id: tool, cwd: "/src/billing" };
+    const calls = ["a", "b", "c"].flatMap((id) =>
+      ["PreToolUse", "PostToolUse"].map((event) => ({ event, tool_name: "Read", tool_use_id: id })),
+    );
+    const events = [
+      { event: "UserPromptSubmit", prompt: "Fix it" },
+      ...calls,
+      { event: "Stop", last_assistant_message: answer },
+    ];
+    return events.map((event) => ({ ...session, ...event }));
+  };
+  const { terminal } = await openWith([...turn("claude"), ...turn("opencode")]);
+  const screen = await terminal.waitFor(/Read[\s\S]*Last said:\n +It is fixed\.[\s\S]*two[\s\S]*Shall I commit\?/);
+  expect(screen).toContain("bill…@opencode");
+  terminal.resize(80, 20);
+  await terminal.waitFor((text) => !text.includes("It is fixed") && text.includes("Last said: Shall I commit?"));
+});

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fleetOk } from "../support/observer.js";
@@ -23,6 +23,9 @@ test.each([claude, codex, copilot, gemini, grok, opencode, pi])(
     expect(stage.sentWith("a second line")).toContain(inJson(ODD_PROMPT));
     expect(existsSync(join(stage.project, "pwned"))).toBe(false);
     const { id } = await rowOf(selector);
+    const launches = scratch.path(".config/claude-code-fleet/launches");
+    const isOpenToOthers = (name: string) => lstatSync(join(launches, name)).mode & 0o077;
+    expect(readdirSync(launches, { recursive: true }).filter(isOpenToOthers)).toEqual([]);
     expect(stage.tmux.command("list-windows", "-F", "#{window_active} #{window_name}")).toMatch(/^1 .*\n0 project$/);
 
     await (await stage.attach(driver, selector)).quit();
@@ -43,7 +46,7 @@ test.each([claude, codex, copilot, gemini, grok, opencode, pi])(
     await agent.quit();
     const [counted, served] = await countedAndServed(stage);
     expect(counted).toEqual(served);
-    await expect.poll(() => readdirSync(scratch.path(".config/claude-code-fleet/launches"))).toEqual([]);
+    await expect.poll(() => readdirSync(launches)).toEqual([]);
     expect((await command(["restore", "--dry-run"])).stdout).toBe("");
   },
   240_000,

@@ -121,7 +121,7 @@ function stateLine(session: Session, now: number): Phrase[] {
   if (reason === "interrupted") return [dim("interrupted")];
   const said = gistOf(session);
   if (state === "offline") return [dim(said ? `exited: ${said}` : "exited")];
-  if (reason === "new") return [dim(said || "no prompt yet")];
+  if (reason === "new") return [dim(said || (session.prompt ? "resumed" : "no prompt yet"))];
   const running = session.background ? [dim(`[${plural(session.background.length, "command")} running] `)] : [];
   return [...running, (session.seen ? dim : plain)(said || "done")];
 }

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { patchRows } from "../src/changes.js";
 import { parseMarkdown, webAddress } from "../src/markdown.js";
 import { nameWithTicket } from "../src/names.js";
+import { headlinePhrases } from "../src/sessions.js";
 
 test.each([
   ["web:feature/PAY-1234-retry-failed-webhooks", 18, "web:PAY-1234-retr…"],
@@ -36,4 +37,12 @@ test("a patch has numbers where it has hunks, and lines that look like a heading
   ]);
   expect(rows("diff --git a/a b/a\nBinary files differ\n")).toEqual([]);
   expect(rows("-b\n+B")).toEqual(["-b", "+B"]);
+});
+
+test.each([
+  [null, "no prompt yet"],
+  ["Fix it", "resumed"],
+])("a session that has just started, whose last prompt was %s, says %s", (prompt, words) => {
+  const session = { state: "idle", reason: "new", prompt, lastMessage: null, requests: [] };
+  expect(headlinePhrases(session, 0).map(({ text }) => text)).toEqual([words]);
 });

@@ -32,10 +32,10 @@ class Dashboard implements App {
   readonly onScreen = new OnScreen();
   readonly heldKeys = new HeldKeys();
   drafts: Drafts;
-  isLoading = true;
   pressedAt = 0;
   readonly #quit = new AbortController();
   readonly #pages: Page[];
+  #isLoading = true;
   #display: Display | undefined;
   /** The keys that came before there was a list for them to act on. */
   #early: Press[] | undefined = [];
@@ -132,7 +132,7 @@ class Dashboard implements App {
     const [rest] = await Promise.all([this.options.loadRest?.(), this.#listen(display)]);
     this.options = { ...this.options, ...rest };
     this.drafts = this.#openDrafts();
-    this.isLoading = false;
+    this.#isLoading = false;
     await hasNews;
     const early = this.#early ?? [];
     this.#early = undefined;
@@ -167,6 +167,8 @@ class Dashboard implements App {
   }
 
   #view(size: Size): Line[] {
+    // Only the options that are still loading can tell a first run from an empty list.
+    if (this.#isLoading && this.selection.hasHeardOfNone) return [];
     const { trouble } = this.feed;
     const current = this.#notice && performance.now() < this.#notice.until ? this.#notice : undefined;
     const { text, tone } = trouble ? { text: `${trouble} Reconnecting…`, tone: "bad" as const } : (current ?? {});

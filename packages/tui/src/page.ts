@@ -42,8 +42,6 @@ export interface Page {
 /** What a page can do. */
 export interface App {
   options: DashboardOptions;
-  /** Some options are still to come. */
-  isLoading: boolean;
   feed: Feed;
   selection: Selection;
   onScreen: OnScreen;

@@ -34,6 +34,11 @@ export class Selection {
     return this.text !== "" || this.group !== undefined;
   }
 
+  /** No session has reported, though processes may have been found. */
+  get hasHeardOfNone(): boolean {
+    return this.all().every(({ reason }) => reason === "found");
+  }
+
   all(): Session[] {
     return this.#feed.sessions(this.sort);
   }

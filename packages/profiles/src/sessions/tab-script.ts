@@ -35,10 +35,10 @@ export function tabScript({ program, args, cwd, env, privateFolder, files }: Lau
     ([name, value]) => value !== undefined && /^[A-Za-z_]\w*$/.test(name) && !isOfTerminal(name),
   );
   return `fleet_folder=${shellQuote(privateFolder)}
-echo $$ >"$fleet_folder/${TAB_PID_FILE}"
+(umask 077; echo $$ >"$fleet_folder/${TAB_PID_FILE}")
 rm -f "$fleet_folder/${SCRIPT_FILE}"
 # The pipe closes however this shell ends. A trap would keep the terminal's hangup from the agent.
-if mkfifo "$fleet_folder/.running"; then
+if mkfifo -m 600 "$fleet_folder/.running"; then
   (trap '' HUP INT TERM; cat "$fleet_folder/.running"; rm -rf "$fleet_folder") </dev/null >/dev/null 2>&1 &
   exec 9>"$fleet_folder/.running"
 fi

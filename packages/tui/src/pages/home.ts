@@ -98,10 +98,9 @@ export function homePage(app: App): Page {
     app.options.setup?.dismissed?.write(dismissed);
   }
 
-  const hasHeardOfNone = (): boolean => selection.all().every(({ reason }) => reason === "found");
   const isFirstRun = (): boolean =>
     (survey()?.agents.every(({ connected, problems }) => !connected && problems.length === 0) ?? false) &&
-    hasHeardOfNone();
+    selection.hasHeardOfNone;
 
   function emptyLines(width: number): Line[] {
     const found = survey();
@@ -116,8 +115,7 @@ export function homePage(app: App): Page {
 
   function body(area: Area): ReturnType<Page["body"]> {
     const found = survey();
-    // Only the survey tells a first run from an empty list.
-    if (!feed.hasSnapshot || (app.isLoading && hasHeardOfNone())) return [];
+    if (!feed.hasSnapshot) return [];
     if (found && isFirstRun()) return firstRunView(found, selection.all(), area.width, area.height);
     const words = warning();
     const notes = [

@@ -17,7 +17,7 @@ import { type OpenRequest, TITLE_LENGTH } from "@fleet/protocol/internal";
 import type { ShownRequest } from "../on-screen.js";
 import { countSpans } from "../text/changes.js";
 import { callLine, setting, whereabouts } from "../text/history.js";
-import { bold, cut, dim, gap, indented, type Line, rule, type Span, span, spread } from "../text/line.js";
+import { bold, cut, dim, gap, indented, type Line, lineWidth, rule, type Span, span, spread } from "../text/line.js";
 import { markdownLines } from "../text/markdown.js";
 import { reasonLines, requestLines } from "../text/request.js";
 import { headline } from "../text/wording.js";
@@ -137,6 +137,15 @@ export function sideDetail(props: DetailProps): DetailView {
   return { lines: lines.slice(0, height), shown: need?.shown };
 }
 
+/** Where the session runs comes before what it has used, which is left out if both don't fit. */
+function bottomTitle({ session, width, now }: DetailProps): Line {
+  const left = [bold(session.name), gap(3), dim(`${session.tool}   ${whereabouts({ ...session, pid: null })}`)];
+  const right = [...(session.changes?.files ? [...countSpans(session.changes), gap(2)] : []), stateLabel(session, now)];
+  const usage = usageWords(session).map((words) => dim(`${words}  `));
+  const hasRoom = lineWidth([...left, ...usage, ...right]) + 2 <= width;
+  return spread(left, [...(hasRoom ? usage : []), ...right], width);
+}
+
 /** Under the list, where the screen is too narrow for both. */
 export function bottomDetail(props: DetailProps): DetailView {
   const { session, detail, width, height, now } = props;
@@ -145,37 +154,28 @@ export function bottomDetail(props: DetailProps): DetailView {
   const isNeed = session.state === "waiting" || session.state === "failed";
   if (height <= 3) return needView(props, height);
 
-  const title = spread(
-    [bold(session.name), gap(3), dim(`${session.tool}   ${whereabouts({ ...session, pid: null })}`)],
-    [
-      ...(width < 70 ? [] : usageWords(session).map((words) => dim(` ${words} `))),
-      ...(session.changes?.files ? [...countSpans(session.changes), gap(2)] : []),
-      stateLabel(session, now),
-    ],
-    width,
-  );
   const need = isNeed ? needView(props, height - 2) : undefined;
   const heading = need?.shown
     ? [[span(`${requestHeading(need.shown.request)}:`, { colour: "yellow", bold: true })]]
     : [];
-  const said = [
+  const top = [
+    bottomTitle(props),
+    ...heading,
+    ...(need?.lines ?? []),
+    ...collisionLines(session, width),
     ...labelled("You asked", session.prompt),
-    ...labelled("Last said", gistOf(session)),
-    ...labelled("Still running", session.background?.join(", ") ?? null),
   ];
-  const calls = (need ? [] : (detail?.turns.at(-1)?.calls ?? [])).slice(said.length + 1 - height);
+  const running = labelled("Still running", session.background?.join(", ") ?? null);
+  const room = height - top.length - running.length;
+  const message = session.state === "idle" ? markdownLines(session.lastMessage ?? "", width - 2) : [];
+  const said =
+    message.length > 1 && message.length < room
+      ? [[dim("Last said:")], ...indented(message, 2)]
+      : labelled("Last said", gistOf(session));
+  const calls = need || room <= said.length ? [] : (detail?.turns.at(-1)?.calls.slice(said.length - room) ?? []);
   const middle =
     session.reason === "found"
       ? paragraph(FOUND, width, 0)
       : calls.map((call) => callLine(call, workClock(session, now), width));
-  const lines = [
-    title,
-    ...heading,
-    ...(need?.lines ?? []),
-    ...collisionLines(session, width),
-    ...said.slice(0, 1),
-    ...middle,
-    ...said.slice(1),
-  ];
-  return { lines: lines.slice(0, height), shown: need?.shown };
+  return { lines: [...top, ...middle, ...said, ...running].slice(0, height), shown: need?.shown };
 }

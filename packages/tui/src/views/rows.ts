@@ -123,13 +123,13 @@ function nameOnRow(session: Session, width: number): string {
   return session.parent ? `↳ ${name}` : name;
 }
 
-/** Keeps a ticket's number, or else cuts in the middle, because similar names differ at their ends. */
+/** Keeps a ticket's number, or else cuts in the middle, because similar names differ at their ends, as in `@opencode`. */
 function shortened(name: string, width: number): string {
   const { text } = span(name);
   if (textWidth(text) <= width) return text;
   const withTicket = nameWithTicket(text, width);
   if (withTicket && textWidth(withTicket) <= width) return withTicket;
-  const tail = /[ -~]{0,5}$/.exec(text)?.[0] ?? "";
+  const tail = /[@#][\w-]{5,8}$|[ -~]{0,5}$/.exec(text)?.[0] ?? "";
   return `${headOf(text, width - tail.length - 1)}…${tail}`;
 }
 

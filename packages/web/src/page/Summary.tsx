@@ -58,7 +58,7 @@ export function Summary({ session, hasHeadline = true }: { session: Session; has
             [
               tool,
               !name.startsWith(`${host}/`) && host,
-              branch,
+              !name.includes(`:${branch}`) && branch,
               queueWords(session),
               fullContextWords(session),
               collisionWords(session),
