@@ -12,14 +12,15 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { run } from "../support/cli.js";
 import { claudeInput, entriesUnder, fireHook, journal } from "../support/hooks.js";
-import { stopObserverAtEnd } from "../support/observer.js";
+import { listed, stopObserverAtEnd } from "../support/observer.js";
 import { lintTarball } from "../support/publint.js";
+import { commandsOf } from "../support/readme.js";
 import type { Scratch } from "../support/scratch.js";
 import { testHome } from "../support/test-home.js";
 import { claude } from "./support/drivers/index.js";
-import { INSTALLS } from "./support/global-installs.js";
+import { INSTALLS, README_INSTALL } from "./support/global-installs.js";
 import { nodeOf } from "./support/installed-agents.js";
-import { say, shell } from "./support/model/steps.js";
+import { say, shell, shellWithApproval } from "./support/model/steps.js";
 import { createStage } from "./support/stage.js";
 
 /** Where run.ts has installed the CLI. */
@@ -67,6 +68,58 @@ test.each(INSTALLS)("installed from $route on Node $major, it watches a real age
 
   await fleet("hooks", "remove", "--yes");
   expect(scratch.read(SETTINGS)).toBe(settings);
+});
+
+test("the README's commands install fleet, take a real agent through the loop, and remove it", async () => {
+  const [[, ...firstSteps], loop, removal, ...others] = commandsOf("README.md");
+  expect(others).toEqual([]);
+  // The package's own README has the same first steps, so they are run for both.
+  expect(commandsOf(join(PACKAGE, "README.md"))).toEqual([firstSteps]);
+
+  const settings = '{ "theme": "dark" }\n';
+  const scratch = testHome({ files: { [SETTINGS]: settings, "fleet.tgz": readFileSync(TARBALL) } });
+  const stage = await createStage(scratch);
+  const prefix = scratch.path("global");
+  installedAt(scratch, prefix);
+  symlinkSync(NPM, join(scratch.bin, "npm"));
+  Object.assign(scratch.env, { npm_config_prefix: prefix, npm_config_offline: "true" });
+  const sh = (command: string) => succeed(scratch, "sh", "-c", command);
+  await sh(README_INSTALL);
+
+  const pane = stage.tmux.openPane();
+  /** Types a command, and once it shows `screen`, the keys that lead to its end. */
+  async function atTerminal(command: string, screen: string, keys: string) {
+    pane.type(`clear; ${command}; echo "exit $?"\r`);
+    await pane.waitFor(screen);
+    pane.type(keys);
+    await pane.waitFor(/^exit \d+$/m);
+    expect(pane.text()).toMatch(/^exit 0$/m);
+  }
+  expect(firstSteps).toHaveLength(3);
+  await atTerminal(firstSteps[0], "api:fix-auth", "q");
+  await atTerminal(firstSteps[1], "Go ahead?", "y\r");
+
+  const agent = await stage.start(claude, { cwd: scratch.path("shop") });
+  await agent.prompt("Make a file", [shellWithApproval("touch made"), say("Made it.")]);
+  await agent.waitForDialog("permission");
+  await atTerminal(firstSteps[2], "touch made", "q");
+  await expect.poll(() => listed(scratch)).toMatchObject([{ requests: [{ answerable: true }] }]);
+
+  stage.model.script(/"(.+)"/.exec(loop.at(-1))[1], [say("Added a test.")]);
+  const printed: string[] = [];
+  for (const command of loop) printed.push(await sh(command));
+  expect(printed.slice(1)).toEqual([
+    expect.stringMatching(/^shop +claude +waiting/m),
+    expect.stringMatching(/Wants to run.*touch made/s),
+    expect.any(String),
+    "done\n",
+    expect.stringMatching(/^Added a test\.\n?$/),
+  ]);
+  expect(existsSync(scratch.path("shop/made"))).toBe(true);
+
+  for (const command of removal) await sh(command);
+  expect([scratch.read(SETTINGS), readdirSync(join(prefix, "bin"))]).toEqual([settings, []]);
+  expect(existsSync(join(scratch.fleetHome, "control.sock"))).toBe(false);
 });
 
 test("the CLI packs clean, with a README and the licences of what it bundles", async () => {
@@ -157,7 +210,7 @@ test("Node 18 gets one line, and a hook on it stays silent", async () => {
   expect(await fleet(["hook", "claude", "Stop"], "{}")).toEqual({ code: 0, stdout: "", stderr: "" });
 });
 
-const REMOVAL = /^npm uninstall -g .*/m.exec(readFileSync("docs/installing.md", "utf8"))[0].split(" ").slice(1);
+const REMOVAL = /^npm uninstall -g .*/m.exec(readFileSync("docs/guides/installing.md", "utf8"))[0].split(" ").slice(1);
 
 test.each(["replaced by the tarball", "kept"])(
   "an install from git that is %s goes with the documented removal",

@@ -2,17 +2,21 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, wri
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
+import { shellQuote } from "@fleet/system";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { expect, test } from "vitest";
-import { fleet, run } from "../support/cli.js";
+import { describe, expect, test } from "vitest";
+import { CLI, fleet, run } from "../support/cli.js";
 import { runHook } from "../support/hooks.js";
 import { notifications } from "../support/notifications.js";
-import { fleetOk, listed } from "../support/observer.js";
+import { fleetOk, listed, startObserver, stopObserverAtEnd } from "../support/observer.js";
 import { lintTarball } from "../support/publint.js";
+import { blocksOf, commandsOf } from "../support/readme.js";
 import { storedValues } from "../support/releases.js";
+import { runInTerminal } from "../support/terminal.js";
 import { testHome } from "../support/test-home.js";
 import { apiReports } from "./support/api-report.js";
 import { LIBRARIES } from "./support/packed.js";
+import { createTmux } from "./support/tmux.js";
 
 /** Where run.ts has installed the packed libraries and examples. */
 const project = process.env.FLEET_PACKED;
@@ -25,6 +29,78 @@ function typeCheck(...files: string[]) {
   const args = ["--noEmit", "--strict", "--module", "nodenext", ...types, ...files];
   return run(testHome(), resolve("node_modules/.bin/tsc"), args, { cwd: project });
 }
+
+const readmeOf = (name: string) => join(modules, "@fleet", name, "README.md");
+
+/** Saves the one example of a library's README beside the installed libraries, and returns its path. */
+function saveExample(name: string, file = `readme-${name}.mjs`) {
+  const examples = blocksOf(readmeOf(name), "js");
+  expect(examples).toHaveLength(1);
+  writeFileSync(join(project, file), examples[0]);
+  return join(project, file);
+}
+
+function homeWithFleet() {
+  const scratch = testHome();
+  scratch.program("fleet", `exec node ${shellQuote(CLI)} "$@"`);
+  return scratch;
+}
+
+describe("the example in the README of", () => {
+  test("protocol prints what its comments say", async () => {
+    const example = saveExample("protocol");
+    const promised = readFileSync(example, "utf8").match(/(?<=^console\.log.* \/\/ ).+\n/gm);
+    expect(await run(testHome(), "node", [example])).toEqual({ code: 0, stdout: promised.join(""), stderr: "" });
+  });
+
+  test("adapters is added, and turns hook input into a session", async () => {
+    const scratch = homeWithFleet();
+    saveExample("adapters", "my-agent.mjs");
+    const commands = commandsOf(readmeOf("adapters")).at(-1).join("\n");
+    expect(await run(scratch, "sh", ["-ec", commands], { cwd: project })).toMatchObject({ code: 0 });
+    expect(await listed(scratch)).toMatchObject([{ id: "my-agent:s1", lastMessage: "All tests pass." }]);
+  });
+
+  test("hook-client reports a finished turn", async () => {
+    const scratch = testHome();
+    expect(await run(scratch, "node", [saveExample("hook-client")])).toEqual({ code: 0, stdout: "", stderr: "" });
+    expect(await listed(scratch)).toMatchObject([
+      { id: "nightly:build-42", prompt: "Build the release", lastMessage: "Built 3 packages." },
+    ]);
+  });
+
+  test("observer-core prints a state and its change", async () => {
+    const scratch = testHome();
+    const observer = await startObserver(scratch);
+    const session = { session_id: "s1", cwd: "/src/shop" };
+    await observer.send({ event: "SessionStart", ...session });
+    const terminal = await runInTerminal(scratch, ["node", saveExample("observer-core")]);
+    await terminal.waitFor("shop idle");
+    await observer.send({ event: "UserPromptSubmit", ...session });
+    expect(await terminal.waitFor("thinking")).toMatch(/^shop idle\n(.*\n)*shop thinking\n/);
+  });
+
+  test("terminals brings its own tmux pane to the front", async () => {
+    const tmux = createTmux(testHome());
+    const [job, elsewhere, screen] = [tmux.openPane(), tmux.openPane(), tmux.openPane()];
+    const paneInView = () => tmux.command("list-clients", "-F", "#{pane_id}");
+    screen.run(["env", "-u", "TMUX", "tmux", "-S", tmux.socket, "attach", "-t", elsewhere.id]);
+    await expect.poll(paneInView).toBe(elsewhere.id);
+    job.run(["node", saveExample("terminals")]);
+    await job.waitFor("Reached:");
+    expect([job.text(), paneInView()]).toEqual([expect.stringContaining("Running in tmux.\nReached: pane."), job.id]);
+  });
+
+  test("tui starts an observer, and shows a session until q", async () => {
+    const scratch = homeWithFleet();
+    stopObserverAtEnd(scratch);
+    await run(scratch, "node", [saveExample("hook-client")]);
+    const terminal = await runInTerminal(scratch, ["node", saveExample("tui")]);
+    await terminal.waitFor("Built 3 packages.");
+    terminal.press("q");
+    expect(await terminal.exited).toBe(0);
+  });
+});
 
 test("the example adapter, installed against the packed libraries, shows its session", async () => {
   const scratch = testHome();
@@ -53,7 +129,7 @@ test("the example's contract test passes", async () => {
   expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringMatching(/^# pass \d\d/m) });
 });
 
-test("every export of every library loads, and has types that check", async () => {
+test("every export of every library loads, and its types and its README's example check", async () => {
   const scratch = testHome();
   const entries = readdirSync(join(modules, "@fleet")).flatMap((name) => {
     const { exports } = readJson(modules, "@fleet", name, "package.json");
@@ -63,7 +139,8 @@ test("every export of every library loads, and has types that check", async () =
   const source = entries.map((entry, index) => `export * as entry${index} from "${entry}";\n`).join("");
   for (const name of ["all.js", "all.ts"]) writeFileSync(join(project, name), source);
   expect(await run(scratch, "node", ["all.js"], { cwd: project })).toEqual({ code: 0, stdout: "", stderr: "" });
-  expect(await typeCheck("all.ts")).toMatchObject({ code: 0, stdout: "" });
+  const examples = LIBRARIES.map((name) => saveExample(name, `readme-${name}.ts`));
+  expect(await typeCheck("all.ts", ...examples)).toMatchObject({ code: 0, stdout: "" });
 });
 
 test.each(LIBRARIES)("@fleet/%s packs clean, with a README of its own and the licence", async (name) => {

@@ -9,7 +9,7 @@ import { testHome } from "../support/test-home.js";
 import { until } from "../support/until.js";
 import { createTmux } from "./support/tmux.js";
 
-const DOCS = readFileSync(new URL("../../docs/scripting.md", import.meta.url), "utf8");
+const DOCS = readFileSync(new URL("../../docs/guides/scripting.md", import.meta.url), "utf8");
 const AS_ROOT = process.getuid?.() === 0 ? [] : ["--map-root-user"];
 
 function homeWithFleet() {

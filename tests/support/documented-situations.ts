@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 
 const words = (cell: string) => cell.split(", ");
 
-/** The table of situations in docs/states.md, with a row for each agent. It is what is tested, so the two can't differ. */
+/** The table of situations in docs/reference/states.md, with a row for each agent. It is what is tested, so the two can't differ. */
 export function documentedSituations() {
-  const page = readFileSync(new URL("../../docs/states.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../docs/reference/states.md", import.meta.url), "utf8");
   const [table] = page.match(/^\| Situation .*(\n\|.*)+/m);
   const rows = table
     .split("\n")

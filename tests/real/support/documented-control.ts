@@ -4,9 +4,9 @@ import { DRIVERS, type Driver } from "./drivers/index.js";
 const COMMANDS = { "codex-daemon": "codex", codex: "codex --no-daemon" };
 const COLUMNS = { prompt: "Reply, queue", steer: "Steer", interrupt: "Interrupt", command: "Slash command" };
 
-/** An agent's row in docs/agents.md, which is what is tested, so that the two can't differ. */
+/** An agent's row in docs/reference/agents.md, which is what is tested, so that the two can't differ. */
 function documentedControl({ name }: Driver) {
-  const page = readFileSync(new URL("../../../docs/agents.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../../docs/reference/agents.md", import.meta.url), "utf8");
   const [table] = page.match(/^\| Started as .*(\n\|.*)+/m);
   const [header, , ...rows] = table.split("\n").map((row) => row.split("|").map((cell) => cell.trim()));
   const row = rows.find((cells) => cells[1] === `\`${COMMANDS[name] ?? name}\``);

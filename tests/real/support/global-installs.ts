@@ -1,5 +1,6 @@
 import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { commandsOf } from "../../support/readme.js";
 import { NODE_24 } from "./installed-agents.js";
 import { QUIETLY, step } from "./set-up-step.js";
 
@@ -8,6 +9,10 @@ export const INSTALLS = [
   { route: "tarball", major: "24", node: NODE_24 },
   { route: "git", major: process.versions.node.split(".")[0], node: process.execPath },
 ].map((install) => ({ ...install, prefix: `${install.route}-${install.major}` }));
+
+/** The README's first line packs and installs. Packing needs a network, so it is done here, and a test does the rest. */
+const [README_PACK, ...installing] = commandsOf("README.md")[0][0].split(" && ");
+export const README_INSTALL = installing.join(" && ");
 
 /** A repository with one commit, of the files as they are now. */
 async function copyCheckout(checkout: string) {
@@ -28,14 +33,14 @@ function environmentWith(node: string) {
   return { ...Object.fromEntries(inherited), PATH: [dirname(node), ...folders].join(delimiter) };
 }
 
-/** Installs the CLI in each way that the README names, from a checkout that is then deleted. It needs a network. */
+/** Installs the CLI in each way that the manual names, from a checkout that is then deleted. It needs a network. */
 export async function installGlobally(folder: string) {
   const [checkout, tarball] = [join(folder, "checkout"), join(folder, "fleet.tgz")];
   console.error(`Installing the CLI into ${folder}`);
   mkdirSync(checkout, { recursive: true });
   await copyCheckout(checkout);
   // Here the CLI is built already. The git route is the one that builds it from nothing.
-  await step("npm", ["run", "pack"], { env: environmentWith(process.execPath) });
+  await step("sh", ["-c", README_PACK], { env: environmentWith(process.execPath) });
   cpSync("fleet.tgz", tarball);
   rmSync("fleet.tgz");
   for (const { route, node, prefix } of INSTALLS) {

@@ -55,7 +55,7 @@ async function asking(setting: Setting) {
   return { agent, ask };
 }
 
-/** By their titles in docs/states.md. Each plays on to its end. */
+/** By their titles in docs/reference/states.md. Each plays on to its end. */
 export const SITUATIONS: Record<string, Situation> = {
   "Your Stop hook blocks once": {
     files: blockingFirstStop,
