@@ -123,7 +123,7 @@ test("the HTTP API queues, lists, removes, interrupts and resumes", async () => 
   await expect.poll(orders).toEqual(["interrupt ", "prompt Two"]);
 });
 
-test("wait takes done and needs, and with --any prints the id of a session that has news", async () => {
+test("wait takes done, needs and working, and with --any prints the id of a session that has news", async () => {
   const { scratch, agent, run } = await pluggedAgent();
   const other = standIn(scratch, "claude", { session_id: "s2", cwd: "/projects/api" });
   await other.hook("UserPromptSubmit", { prompt: "Work" });
@@ -135,6 +135,7 @@ test("wait takes done and needs, and with --any prints the id of a session that 
   expect(await run("wait", "--for", "done", "shop")).toMatchObject({ code: 0, stdout: "done\n" });
   expect(await run("wait", "--any", "--for", "done")).toMatchObject({ code: 0, stdout: "claude:s1\n" });
   await other.hook("UserPromptSubmit", { prompt: "Again" });
+  expect(await run("wait", "api", "--for", "working")).toMatchObject({ code: 0, stdout: "working\n" });
   await other.hook("StopFailure", { error: "rate_limit" });
   expect(await run("wait", "--any", "--for", "needs")).toMatchObject({ code: 0, stdout: "claude:s2\n" });
   expect(await run("wait", "shop", "--any", "--for", "done")).toMatchObject({ code: 2 });

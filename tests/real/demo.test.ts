@@ -39,6 +39,12 @@ test("the demo is marked, moves on by itself, and keeps apart from the user's ow
   const sessions = await connection.call("list", {}).finally(connection.close);
   expect(sessions.map(({ pid, terminal }) => [pid, terminal])).toEqual(Array(14).fill([null, null]));
 
+  for (const key of ["y", "r"]) {
+    terminal.press(key);
+    await terminal.waitFor("These sessions are recordings");
+    terminal.press("g");
+    await terminal.waitFor((screen) => !screen.includes("These sessions are recordings"));
+  }
   terminal.press("q");
   expect(await terminal.exited).toBe(0);
   expect(hasGone()).toBe(true);

@@ -37,7 +37,18 @@ test("the page installs, passes axe, works by keyboard, and survives an old link
   });
   expect((await fetch(`${url}/icon.png`)).headers.get("content-type")).toBe("image/png");
   await page.evaluate("navigator.setAppBadge = async (count) => { window.badge = count; }");
-  await ask(bash("git push"));
+  const rules = [{ toolName: "Bash", ruleContent: "git push:*" }];
+  const suggestion = { type: "addRules", rules, behavior: "allow", destination: "localSettings" };
+  await ask({ ...bash("git push"), permission_suggestions: [suggestion] });
+  await button("Always…").waitFor();
+  const linesOfButtons = await page.locator(".buttons button").evaluateAll((buttons) =>
+    buttons.map((each) => {
+      const range = document.createRange();
+      range.selectNodeContents(each);
+      return new Set([...range.getClientRects()].map(({ top }) => top)).size;
+    }),
+  );
+  expect(linesOfButtons).toEqual([1, 1, 1, 1]);
   const long = { session_id: "long", cwd: `/src/${LONG_NAME}`, timestamp: Date.now() - 85.5 * 60_000 };
   await observer.send({ event: "Request", request_kind: "question", summary: "Which?", ...long });
   await sees("1h25m");

@@ -73,3 +73,5 @@ export const when = (condition: unknown, ...bindings: Binding[]): Binding[] => (
 /** A failure's cause and remedy, in one text. */
 export const explain = (error: unknown): string =>
   `${messageOf(error)} ${(error instanceof FleetError && error.hint) || ""}`.trim();
+
+export const ONLY_RECORDINGS = "These sessions are recordings, so they take no answer or reply. q leaves the demo.";

@@ -74,7 +74,10 @@ export async function attachAgent(driver: Driver, pane: Pane, model: Model) {
     },
     clear: () => submit(driver.clearCommand ?? "/clear"),
     async quit() {
-      await submit(driver.quitCommand);
+      // A pane that holds only the agent closes with it, and can then no longer be read.
+      await submit(driver.quitCommand).catch((error) => {
+        if (isAlive(pid)) throw error;
+      });
       await exited();
     },
     async kill(signal: NodeJS.Signals = "SIGKILL") {

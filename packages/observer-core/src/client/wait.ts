@@ -10,15 +10,19 @@ type Moment = Omit<Transition, "replaced"> & { replaced?: boolean };
 const isOf = (target: Session, { id, tool, pid }: Moment): boolean =>
   id === target.id || (target.reason === "found" && tool === target.tool && pid === target.pid);
 
-/** `done`: its turn has ended with an answer. `needs`: it waits, or has failed. */
-export type WantedState = State | "done" | "needs";
+/** `done`: its turn has ended with an answer. `needs`: it waits, or has failed. `working`: it thinks or runs a call. */
+export type WantedState = State | "done" | "needs" | "working";
 
 function firstMet<Wanted extends WantedState>(
   { state, reason }: Moment,
   wanted: readonly Wanted[],
 ): Wanted | undefined {
-  const isNeed = state === "waiting" || state === "failed";
-  const met = [state, ...(isNeed ? ["needs"] : state === "idle" && reason === "done" ? ["done"] : [])];
+  const met = [
+    state,
+    (state === "waiting" || state === "failed") && "needs",
+    (state === "active" || state === "thinking") && "working",
+    state === "idle" && reason === "done" && "done",
+  ];
   return reason === "found" ? undefined : met.flatMap((word) => wanted.filter((each) => each === word))[0];
 }
 

@@ -4,7 +4,7 @@ import { ACT_DEADLINE_MS } from "@fleet/protocol/internal";
 import { MAY_BE_HELD } from "../held-keys.js";
 import type { Press } from "../keys.js";
 import type { ShownRequest } from "../on-screen.js";
-import { type App, type Binding, when } from "../page.js";
+import { type App, type Binding, ONLY_RECORDINGS, when } from "../page.js";
 import { textPrompt } from "../prompts.js";
 import { alwaysPage } from "./always.js";
 import { questionsPage } from "./questions.js";
@@ -83,7 +83,7 @@ export function answerKeys(app: App, showMore: () => void): Binding[] {
       isMinor: true,
       run: shown.isWhole ? askAlways : readOn,
     }),
-    { keys: ["y", "Y", "n", "N"], run: ({ key }) => app.say(whyNot(shown.request, key), "bad", shown) },
+    { keys: ["y", "Y", "n", "N"], run: ({ key }) => app.options.isDemo ? app.say(ONLY_RECORDINGS) : app.say(whyNot(shown.request, key), "bad", shown) },
   ];
 }
 

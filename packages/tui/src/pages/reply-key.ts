@@ -3,7 +3,7 @@ import { FleetError, type PromptTiming, type Session } from "@fleet/protocol";
 import { ACT_DEADLINE_MS, isSlashCommand } from "@fleet/protocol/internal";
 import { editExternally } from "../editor/external.js";
 import { replyPrompt } from "../editor/reply-prompt.js";
-import { type App, type Binding, explain } from "../page.js";
+import { type App, type Binding, explain, ONLY_RECORDINGS } from "../page.js";
 import { confirmation } from "../prompts.js";
 
 async function send(
@@ -67,6 +67,7 @@ export function askForReply(
 export function replyKey(app: App, session: Session | undefined, quote = ""): Binding[] {
   if (!session) return [];
   const open = (): void => {
+    if (app.options.isDemo) return app.say(ONLY_RECORDINGS);
     const draft = app.drafts.of(session.id);
     askForReply(app, session, draft.endsWith(quote) ? draft : [draft, quote].filter(Boolean).join(" "));
   };

@@ -8,9 +8,10 @@ export function Name({ text }: { text: string }): ReactNode {
   const characters = [...new Intl.Segmenter().segment(printable(text))].map(({ segment }) => segment);
   // A screen reader would say the two parts as two words.
   return (
-    <span className="name" role="img" aria-label={printable(text)}>
-      <span>{characters.slice(0, -KEPT_END).join("")}</span>
-      <span>{characters.slice(-KEPT_END).join("")}</span>
+    <span className="name">
+      <span className="unseen">{printable(text)}</span>
+      <span aria-hidden className="start">{characters.slice(0, -KEPT_END).join("")}</span>
+      <span aria-hidden>{characters.slice(-KEPT_END).join("")}</span>
     </span>
   );
 }

@@ -2,7 +2,7 @@ import { STATES } from "@fleet/protocol";
 import type { Command } from "../../shared/command.js";
 import { durationOption, SELECTOR_HELP, wrongUsage } from "../../shared/options.js";
 
-const WANTED = [...STATES, "done", "needs"] as const;
+const WANTED = [...STATES, "done", "needs", "working"] as const;
 
 export const wait: Command = (parser) =>
   parser.command(
@@ -17,7 +17,7 @@ export const wait: Command = (parser) =>
           requiresArg: true,
           demandOption: true,
           choices: WANTED,
-          describe: "The states to wait for. needs is waiting or failed; done is idle after a finished turn",
+          describe: "The states to wait for. needs is waiting or failed; working is thinking or active; done is idle after a finished turn",
         })
         .option("any", { type: "boolean", describe: "Wait for whichever session comes first, and print its id" })
         .option("timeout", { type: "string", requiresArg: true, describe: "Exit with 124 after this long, as in 10m" })
