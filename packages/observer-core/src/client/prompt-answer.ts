@@ -4,6 +4,7 @@ import { hasEnded } from "@fleet/protocol/internal";
 import type { Sources } from "../store/sources.js";
 import { within } from "../within.js";
 import { connectToObserver } from "./connection.js";
+import { isReceiptOfSend } from "./first-release.js";
 import { withSession } from "./session-reader.js";
 import { withSessions } from "./sessions.js";
 
@@ -88,6 +89,10 @@ export async function waitForAnswer(
   receipt: PromptReceipt,
   onHeld: (why: string) => void = () => {},
 ): Promise<string> {
+  if (isReceiptOfSend(receipt))
+    throw new FleetError("The prompt was sent, but through an older fleet, which doesn't tell which turn took it.", {
+      hint: "Use `fleet wait`, then `fleet last`.",
+    });
   const { session, turn } = await endedTurn(sources, receipt, onHeld);
   if (turn.outcome === "interrupted") throw new FleetError(`The turn of ${session.name} was interrupted.`);
   if (turn.outcome !== "done") {

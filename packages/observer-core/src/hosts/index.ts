@@ -7,6 +7,7 @@ import type { EventPipeline } from "../store/event-pipeline.js";
 import type { Faults } from "../store/faults.js";
 import type { Refusal } from "../store/view.js";
 import { forget, LINK_CALL_MS, Link, mirrorsOf } from "./link.js";
+import { explainUnknownCall } from "./older-fleet.js";
 import { withRemotePrompts } from "./remote-prompts.js";
 import { withRemoteReadings } from "./remote-readings.js";
 
@@ -98,7 +99,10 @@ export class Hosts {
   /** Makes a call to the observer of the session's own machine. */
   forward(record: SessionRecord, { method, ...params }: ControlCall): Promise<unknown> {
     const connection = this.#links.get(linkOf(record))?.connection;
-    if (connection) return connection.call(method, { ...params, session: record.mirror?.id } as never, LINK_CALL_MS);
+    if (connection)
+      return connection
+        .call(method, { ...params, session: record.mirror?.id } as never, LINK_CALL_MS)
+        .catch(explainUnknownCall);
     const { cause, remedy } = outOfReach(record);
     throw new FleetError(cause, { hint: remedy });
   }

@@ -1,21 +1,9 @@
-import {
-  type ControlCall,
-  ControlResults,
-  PromptReceipt,
-  type QueuedPrompt,
-  type Session,
-  type SessionAction,
-} from "@fleet/protocol";
+import { type ControlCall, ControlResults, PromptReceipt, type QueuedPrompt } from "@fleet/protocol";
 import { linkOf, type SessionRecord } from "@fleet/state";
+import { actionsOf, receiptOfSend } from "../client/first-release.js";
 import type { Handlers } from "../sockets/control.js";
 import type { SessionStore } from "../store/session-store.js";
-
-/** Release 0.1 sends no `actions`. It takes a prompt for a session that rests in tmux. */
-const takesPromptInFirstRelease = ({ terminal, state, reason }: Session): boolean =>
-  terminal?.kind === "tmux" && ((state === "idle" && reason !== "found") || (state === "failed" && reason !== "crash"));
-
-export const mirroredActions = (mirror: Session): SessionAction[] =>
-  mirror.actions ?? (takesPromptInFirstRelease(mirror) ? ["prompt"] : []);
+import { tooOld } from "./older-fleet.js";
 
 type Forward = (record: SessionRecord, call: ControlCall) => Promise<unknown>;
 
@@ -34,8 +22,11 @@ export function withRemotePrompts(
       const record = store.records.get(call.session);
       if (!record?.mirror) return local.prompt(call, socket);
       if (record.mirror.actions === undefined) {
+        // With no queue there, a prompt goes at once or not at all.
+        const goesAtOnce = call.when === "now" || (call.when !== "reset" && actionsOf(record.mirror).length > 0);
+        if (!goesAtOnce) throw tooOld();
         await forward(record, { ...call, method: "send" });
-        return { status: "started", id: "", session: record.id, held: null };
+        return receiptOfSend(record.id);
       }
       const receipt = PromptReceipt.parse(await forward(record, call));
       return { ...receipt, session: `${linkOf(record)}/${receipt.session}` };

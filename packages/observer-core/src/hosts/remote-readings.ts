@@ -2,17 +2,13 @@ import { ConversationReader } from "@fleet/conversations";
 import { Changes, Conversation, FleetError, Session, SessionDetail } from "@fleet/protocol";
 import { shiftTimes } from "@fleet/state";
 import type { Connection } from "../client/connection.js";
+import { isUnknownCall } from "../client/first-release.js";
 import type { Handlers } from "../sockets/control.js";
 import type { SessionStore } from "../store/session-store.js";
 import { LINK_CALL_MS, type Link } from "./link.js";
-
-const OLDER_FLEET = "Its machine has an older fleet.";
+import { explainUnknownCall, OLDER_FLEET } from "./older-fleet.js";
 
 type Readers = Pick<Handlers, "find" | "conversation" | "changes">;
-
-/** A release 0.1 observer knows none of these calls. */
-const isUnknownCall = (error: unknown): boolean =>
-  error instanceof FleetError && error.message.includes("doesn't understand this call");
 
 /**
  * The same calls, except that one about a linked machine's session is answered there. Such an id starts with the
@@ -78,11 +74,7 @@ export function withRemoteReadings(local: Handlers, links: ReadonlyMap<string, L
       if (!route) return local.changes(call, socket);
       return route.connection
         .call("changes", { session: route.session, patches: call.patches }, LINK_CALL_MS)
-        .then(Changes.parse, (error: unknown) => {
-          throw isUnknownCall(error)
-            ? new FleetError(OLDER_FLEET, { hint: "Upgrade it there to see changes." })
-            : error;
-        });
+        .then(Changes.parse, explainUnknownCall);
     },
   };
 }

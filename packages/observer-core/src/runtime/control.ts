@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { ProcessId } from "@fleet/protocol";
 import type { SessionRecord } from "@fleet/state";
 import { type FleetPaths, replaceFile } from "@fleet/system";
+import { actionsOf } from "../client/first-release.js";
 import { DaemonTransport } from "../control/daemon/transport.js";
 import { HookTransport } from "../control/hook/transport.js";
 import { PluginTransport } from "../control/plugin/transport.js";
@@ -14,7 +15,6 @@ import { TmuxTransport } from "../control/tmux/transport.js";
 import type { ControlParts } from "../control/transport.js";
 import type { Effects } from "../effects/index.js";
 import { type Hosts, outOfReach } from "../hosts/index.js";
-import { mirroredActions } from "../hosts/remote-prompts.js";
 import { createListener } from "../sockets/listener.js";
 
 export interface Control {
@@ -47,7 +47,7 @@ export function openControl(parts: ControlParts, { paths, effects, hosts, daemon
 
   pipeline.store.actionsOf = (session) => {
     if (!session.mirror) return dispatcher.actionsOf(session);
-    return hosts.reaches(session) ? mirroredActions(session.mirror) : [];
+    return hosts.reaches(session) ? actionsOf(session.mirror) : [];
   };
   pipeline.store.promptRefusalOf = (session) => {
     const refusal = session.mirror ? outOfReach(session) : dispatcher.whyUnreachable(session, "prompt");
