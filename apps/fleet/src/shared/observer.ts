@@ -12,10 +12,13 @@ export const command = [
 ] as const;
 const own = { paths, command, version: manifest.version };
 
-export const connectIfRunning = (): Promise<Connection | undefined> => connectAndUpgrade(own);
+type OnKept = (why: string) => void;
 
-export const connectOrStart = async (): Promise<Connection> =>
-  (await connectIfRunning()) ?? ensureObserver(paths, command);
+export const connectIfRunning = (onKept?: OnKept): Promise<Connection | undefined> =>
+  connectAndUpgrade({ ...own, onKept });
+
+export const connectOrStart = async (onKept?: OnKept): Promise<Connection> =>
+  (await connectIfRunning(onKept)) ?? ensureObserver(paths, command);
 
 /** Has the observer take up a change of hosts.json or web.json. Without `start`, only one that runs. */
 export async function reloadObserver(ifNone?: "start"): Promise<void> {

@@ -3,6 +3,7 @@ import type { FleetPaths } from "@fleet/system";
 import isOlder from "semver/functions/lt.js";
 import isVersion from "semver/functions/valid.js";
 import { type Connection, connectToObserver } from "./connection.js";
+import { holdsHook, isFirstRelease, keptConnection, WHY_KEPT } from "./kept-observer.js";
 import { ensureObserver, observerPid, stopObserver } from "./process.js";
 
 /** The observer that a program would start. */
@@ -10,19 +11,28 @@ export interface OwnObserver {
   paths: FleetPaths;
   command: readonly [string, ...string[]];
   version: string;
+  /** Told why, if an older observer is left running for now. */
+  onKept?(why: string): void;
 }
 
 /** Replaces only an older observer, so two installed versions never alternate. Events wait in the inbox meanwhile. */
 async function upToDate(
   connection: Connection,
-  { paths, command, version }: OwnObserver,
+  { paths, command, version, onKept }: OwnObserver,
 ): Promise<Connection | undefined> {
   let hasLeft = false;
   connection.closed.then(() => (hasLeft = true));
   const status = await connection.call("status", {}, ANSWER_MS).catch(() => undefined);
+  const isFirst = status !== undefined && (await isFirstRelease(connection, status));
+  // An observer that doesn't list its sessions couldn't take an answer either.
+  const mustStay = isFirst && (await holdsHook(connection).catch(() => false));
   // Another command may be stopping or replacing it just now.
   if (hasLeft) return undefined;
-  if (!status || !isVersion(status.version) || !isOlder(status.version, version)) return connection;
+  if (mustStay) {
+    onKept?.(WHY_KEPT);
+    return keptConnection(connection);
+  }
+  if (!status || !(isFirst || (isVersion(status.version) && isOlder(status.version, version)))) return connection;
   connection.close();
   // Another command may have replaced it already.
   if (observerPid(paths) === status.pid) await stopObserver(paths);

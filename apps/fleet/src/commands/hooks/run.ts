@@ -54,8 +54,8 @@ export async function runHooks({
     throw new FleetError("Nothing was changed.");
   }
   const changes = dryRun ? planned : await applyPlan(context, plan);
-  // The observer must be no older than the hooks that report to it.
-  if (action === "install" && !dryRun) (await connectIfRunning())?.close();
+  // The observer should be no older than the hooks that report to it.
+  if (action === "install" && !dryRun) (await connectIfRunning(console.error))?.close();
   const written = changes.filter(({ error }) => !error && !dryRun && action === "install").map(({ file }) => file);
   const status = quickHookStatus(context, selection).filter(({ file }) => written.includes(file));
 

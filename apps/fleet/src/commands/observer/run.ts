@@ -7,7 +7,7 @@ import { connectOrStart } from "../../shared/observer.js";
 import { printJson, printLines } from "../../shared/output.js";
 
 export async function start(): Promise<void> {
-  const connection = await connectOrStart();
+  const connection = await connectOrStart(console.error);
   const { pid } = await connection.call("status", {}).finally(connection.close);
   console.error(`The observer runs, as pid ${pid}.`);
 }
