@@ -1,32 +1,25 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { expect, test } from "vitest";
-import { ordersText } from "../../packages/setup/src/hooks/orders-text.js";
 import { fleet } from "../support/cli.js";
 import { installHookScript, journal } from "../support/hooks.js";
 import { startObserver } from "../support/observer.js";
 import { writeConfig } from "../support/requests.js";
 import { standIn } from "../support/stand-in.js";
+import { startPlugin } from "../support/stand-in-plugin.js";
 import { testHome } from "../support/test-home.js";
 import { startWeb } from "../support/web.js";
 
 /** A stand-in agent at work, whose plugin is fleet's own code. It notes its orders, and reports only when told to. */
 async function pluggedAgent() {
   const scratch = testHome({ files: { orders: "" } });
-  const { home } = installHookScript(scratch);
+  installHookScript(scratch);
   writeConfig(scratch, { control: { enabled: true } });
   const observer = await startObserver(scratch);
   const agent = standIn(scratch, "claude");
   await agent.hook("UserPromptSubmit", { prompt: "Work" });
-  const source = `import { appendFileSync } from "node:fs";
-    const note = ({ type, text = "" }) => appendFileSync("orders", type + " " + text + "\\n");
-    takeOrders({ session: () => "s1", orders: { prompt: note, steer: note, interrupt: note } });
-    process.stdin.resume();`;
-  scratch.write("plugin.mjs", `const TOOL = "claude";\n${ordersText(home)}\n${source}`);
-  const plugin = spawn(process.execPath, ["plugin.mjs"], { cwd: scratch.home, env: scratch.env });
-  scratch.defer(() => plugin.kill());
+  startPlugin(scratch, "s1", scratch.path("orders"));
   await expect.poll(observer.list).toMatchObject([{ actions: ["queue", "steer", "interrupt"] }]);
   const run = (...args: string[]) => fleet(scratch, args);
   const queue = async () => JSON.parse((await run("queue", "--json")).stdout);
