@@ -235,6 +235,6 @@ test("at 80 columns the detail has the whole answer where there is room, and els
   const { terminal } = await openWith([...turn("claude"), ...turn("opencode")]);
   const screen = await terminal.waitFor(/Read[\s\S]*Last said:\n +It is fixed\.[\s\S]*two[\s\S]*Shall I commit\?/);
   expect(screen).toContain("bill…@opencode");
-  terminal.resize(80, 20);
+  terminal.resize(80, 14);
   await terminal.waitFor((text) => !text.includes("It is fixed") && text.includes("Last said: Shall I commit?"));
 });

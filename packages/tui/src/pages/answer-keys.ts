@@ -83,7 +83,11 @@ export function answerKeys(app: App, showMore: () => void): Binding[] {
       isMinor: true,
       run: shown.isWhole ? askAlways : readOn,
     }),
-    { keys: ["y", "Y", "n", "N"], run: ({ key }) => app.options.isDemo ? app.say(ONLY_RECORDINGS) : app.say(whyNot(shown.request, key), "bad", shown) },
+    {
+      keys: ["y", "Y", "n", "N"],
+      run: ({ key }) =>
+        app.options.isDemo ? app.say(ONLY_RECORDINGS) : app.say(whyNot(shown.request, key), "bad", shown),
+    },
   ];
 }
 

@@ -67,10 +67,16 @@ export function askForReply(
 export function replyKey(app: App, session: Session | undefined, quote = ""): Binding[] {
   if (!session) return [];
   const open = (): void => {
-    if (app.options.isDemo) return app.say(ONLY_RECORDINGS);
     const draft = app.drafts.of(session.id);
     askForReply(app, session, draft.endsWith(quote) ? draft : [draft, quote].filter(Boolean).join(" "));
   };
   const hint = takesReply(session) ? (["r", "reply"] as const) : undefined;
-  return [{ keys: ["r"], hint, isMinor: session.state === "waiting", run: open }];
+  return [
+    {
+      keys: ["r"],
+      hint,
+      isMinor: session.state === "waiting",
+      run: app.options.isDemo ? () => app.say(ONLY_RECORDINGS) : open,
+    },
+  ];
 }

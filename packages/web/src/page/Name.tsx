@@ -10,7 +10,9 @@ export function Name({ text }: { text: string }): ReactNode {
   return (
     <span className="name">
       <span className="unseen">{printable(text)}</span>
-      <span aria-hidden className="start">{characters.slice(0, -KEPT_END).join("")}</span>
+      <span aria-hidden className="start">
+        {characters.slice(0, -KEPT_END).join("")}
+      </span>
       <span aria-hidden>{characters.slice(-KEPT_END).join("")}</span>
     </span>
   );

@@ -17,7 +17,8 @@ export const wait: Command = (parser) =>
           requiresArg: true,
           demandOption: true,
           choices: WANTED,
-          describe: "The states to wait for. needs is waiting or failed; working is thinking or active; done is idle after a finished turn",
+          describe:
+            "The states to wait for. needs is waiting or failed; working is thinking or active; done is idle after a finished turn",
         })
         .option("any", { type: "boolean", describe: "Wait for whichever session comes first, and print its id" })
         .option("timeout", { type: "string", requiresArg: true, describe: "Exit with 124 after this long, as in 10m" })
