@@ -1,13 +1,16 @@
 // Two machines, of which one has release 0.1.0 and the other this version.
-import { expect, test } from "vitest";
+import { test as anyTest, expect } from "vitest";
 import { bash, writeConfig } from "../support/requests.js";
 import { standIn } from "../support/stand-in.js";
 import { testHome } from "../support/test-home.js";
 import { claude } from "./support/drivers/index.js";
+import { hasFirstRelease } from "./support/first-release.js";
 import { askThrough, installFleet } from "./support/installed-fleet.js";
 import { say } from "./support/model/steps.js";
 import { startSshd } from "./support/sshd.js";
 import { createStage } from "./support/stage.js";
+
+const test = anyTest.runIf(hasFirstRelease());
 
 /** `here` has added `there` as devbox, where a stand-in agent has finished one turn and is in its second. */
 async function linked(nearVersion: "old" | "new", farVersion: "old" | "new") {

@@ -2,7 +2,7 @@
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { relative } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { test as anyTest, expect } from "vitest";
 import { BUNDLES, entriesUnder, runHook, SILENT } from "../support/hooks.js";
 import { readFirstReleaseData } from "../support/releases.js";
 import { bash, writeConfig } from "../support/requests.js";
@@ -11,10 +11,12 @@ import { standIn } from "../support/stand-in.js";
 import { testHome } from "../support/test-home.js";
 import { packAdapterLibrary } from "./support/adapter-library.js";
 import { claude, pi } from "./support/drivers/index.js";
-import { FIRST_RELEASE } from "./support/first-release.js";
+import { FIRST_RELEASE, hasFirstRelease } from "./support/first-release.js";
 import { askThrough, type InstalledFleet, installFleet } from "./support/installed-fleet.js";
 import { say } from "./support/model/steps.js";
 import { createStage } from "./support/stage.js";
+
+const test = anyTest.runIf(hasFirstRelease());
 
 const TOOLS = "claude,codex,copilot,gemini,grok,cursor,antigravity,pi,opencode";
 const CLIENT = ".config/claude-code-fleet/hooks/clients/claude.cjs";

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { packAdapterLibrary } from "./adapter-library.js";
@@ -10,12 +11,10 @@ const FOLDER = join(CACHE, `release-${COMMIT.slice(0, 7)}`);
 /** Release 0.1.0, built from its own commit: the CLI's package, and the example adapter with its dependencies. */
 export const FIRST_RELEASE = { cli: join(FOLDER, "cli"), adapter: join(FOLDER, "adapter") };
 
+/** False in a clone without its history, where the upgrade tests are skipped. */
+export const hasFirstRelease = () => existsSync(FOLDER) || spawnSync("git", ["cat-file", "-e", COMMIT]).status === 0;
+
 async function checkOut(source: string) {
-  await step("git", ["cat-file", "-e", `${COMMIT}^{commit}`]).catch(() => {
-    throw new Error(
-      `The upgrade tests build release 0.1.0 from commit ${COMMIT}, which this clone lacks. Run \`git fetch --unshallow\`.`,
-    );
-  });
   mkdirSync(source);
   await step("git", ["archive", "--output", `${source}.tar`, COMMIT]);
   await step("tar", ["-xf", `${source}.tar`, "-C", source]);
@@ -34,6 +33,10 @@ async function buildCli(source: string) {
 // The folder gets its name last, so a build that was cut short is never taken for a finished one.
 export async function buildFirstRelease() {
   if (existsSync(FOLDER)) return;
+  if (!hasFirstRelease())
+    return console.error(
+      `Skipping the upgrade tests: this clone lacks commit ${COMMIT}. Run \`git fetch --unshallow\`.`,
+    );
   console.error(`Building release 0.1.0 into ${FOLDER}`);
   mkdirSync(CACHE, { recursive: true });
   const draft = mkdtempSync(`${FOLDER}.draft-`);
