@@ -14,7 +14,7 @@ test("get shows defaults, a usage error lists what is valid, and neither writes"
     config("get"),
     config("get", "alerts.remindAfter"),
     config("get", "control", "--json"),
-    config("set", "alerts.bel", "false"),
+    config("set", "quiet", "false"),
     config("set", "alerts.terminal", "osc8"),
   ]);
   expect(all.stdout).toMatch(/^alerts\.bell +true +Ring the bell/m);

@@ -10,11 +10,16 @@ import { testHome } from "../support/test-home.js";
 
 test("the help groups the commands by job, and a slip gets a suggestion", async () => {
   const scratch = testHome();
-  expect(await fleetOk(scratch, ["--help"])).toMatch(/^Answer and reply: +fleet send .*\n {2}fleet allow +\w/m);
+  const help = await fleetOk(scratch, ["--help"]);
+  expect(help).toMatch(/^Answer and reply: +fleet send .*\n {2}fleet allow +\w/m);
+  expect(help.split("\n").filter((line) => line.length > 80)).toEqual([]);
+  expect(await fleetOk(scratch, ["help", "send"])).toBe(await fleetOk(scratch, ["send", "--help"]));
   const slips = [
     [["histroy"], "Did you mean `fleet history`?"],
     [["exec", "make", "test"], "`fleet exec -- make test`"],
     [["run", "work", "-p", "Hello"], "Put -- before the words that are meant for the agent"],
+    [["hooks", "instal"], "Did you mean `install`?"],
+    [["config", "set", "control.enable", "true"], "Did you mean control.enabled?"],
     [["zzzzzz"], "Add --help"],
   ];
   for (const [args, hint] of slips)

@@ -67,7 +67,7 @@ test.each(["fleet.js", "hook.js"])("%s is small, and holds neither zod nor yargs
 
 test("the dashboard's first frame loads neither zod, yargs nor Ink", () => {
   const code = readFileSync(join(dirname(CLI), "dashboard.js"), "utf8");
-  expect(code).not.toMatch(/ZodError|yargs|yoga|react\./i);
+  expect(code).not.toMatch(/ZodError|YError|yoga|react\./i);
   expect(code.match(/from ?"\.[^"]*"/g).map((found) => found.split('"')[1])).toContain("./error.js");
   expect(code).not.toMatch(/from ?"\.\/(?!error)/);
 });

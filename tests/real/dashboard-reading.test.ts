@@ -39,7 +39,7 @@ test("a long answer opens at its start, is searched and copied, and counts as se
     agent.transcript.call("Write", { file_path: "cart.ts", content: "one\n2\n3\n" }, "Written");
     agent.transcript.call("Bash", { command: "npm test" }, "58 passed");
   });
-  await terminal.waitFor(/✓ shop:PAY-1234… +\d+s +Look +Should I drop the old table\? +\+2 -1/);
+  await terminal.waitFor(/✓ shop:PAY-1234-mo… +\d+s +Look +Should I drop the old table\? +\+2 -1/);
 
   const opened = await after(" ", "src/cart/index.ts");
   expect(opened).toMatch(

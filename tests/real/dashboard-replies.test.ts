@@ -68,8 +68,7 @@ test("the dashboard queues, steers, interrupts, saves a rule, runs a command, an
   expect(existsSync(scratch.path("project/.claude/settings.local.json"))).toBe(false);
   await pause(150);
   await after("y", "That key may be held down");
-  await after("j", (screen) => !screen.includes("held down"));
-  await after("y", "Ran.");
+  await after("s", "Ran.");
   expect(scratch.read("project/.claude/settings.local.json")).toContain("./long-job");
 
   await agent.prompt("Think", [hold()]);

@@ -234,7 +234,16 @@ test("at 80 columns the detail has the whole answer where there is room, and els
   };
   const { terminal } = await openWith([...turn("claude"), ...turn("opencode")]);
   const screen = await terminal.waitFor(/Read[\s\S]*Last said:\n +It is fixed\.[\s\S]*two[\s\S]*Shall I commit\?/);
-  expect(screen).toContain("bill…@opencode");
-  terminal.resize(80, 14);
+  expect(screen).toContain("billing@opencode");
+  terminal.resize(64, 14);
   await terminal.waitFor((text) => !text.includes("It is fixed") && text.includes("Last said: Shall I commit?"));
+  await terminal.waitFor("bill…@opencode");
+});
+
+test("in a popup with a full list, the little room for the detail goes to the command", async () => {
+  const command = "make deploy\nmake check\nmake clean";
+  const asks = { event: "Request", request_kind: "permission", tool_name: "Bash", tool_input: { command } };
+  const longest = { session_id: "first", cwd: "/src/shop", timestamp: Date.now() - 86_400_000 };
+  const { terminal } = await openWith([{ ...asks, ...longest }, ...crowd(20)], 70, 17);
+  expect(await terminal.waitFor("more lines: Space")).toMatch(/─\n +make deploy.*\n +… 3 more lines/);
 });

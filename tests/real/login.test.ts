@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import plist from "plist";
 import { expect, test } from "vitest";
 import { launchdAgent } from "../../packages/setup/src/login/units.js";
@@ -17,7 +17,11 @@ test("enable shows a unit that systemd accepts, installs it when told to, and di
   const unasked = await fleet(scratch, ["observer", "enable"], { env });
   expect([unasked.code, existsSync(scratch.path(UNIT))]).toEqual([2, false]);
 
-  await fleetOk(scratch, ["observer", "enable", "--yes"], { env });
+  const enable = () => fleet(scratch, ["observer", "enable", "--yes"], { env });
+  expect(await enable()).toMatchObject({ code: 0, stderr: expect.stringContaining("no systemd runs for your user") });
+  mkdirSync(`${env.XDG_RUNTIME_DIR}/systemd/private`, { recursive: true });
+  expect(await enable()).toMatchObject({ code: 0, stderr: expect.stringContaining("will start at each login") });
+  rmSync(`${env.XDG_RUNTIME_DIR}/systemd`, { recursive: true });
   const link = scratch.path(".config/systemd/user/default.target.wants/fleet-observer.service");
   expect(`${readFileSync(link, "utf8")}\n`).toBe(unasked.stdout);
   expect(await run(scratch, "systemd-analyze", ["--user", "verify", "fleet-observer.service"], { env })).toEqual({

@@ -78,12 +78,15 @@ test("the page installs, passes axe, works by keyboard, and survives an old link
   await picture("notice");
   await expectAccessible();
   await button("Close the notice").tap();
+  await page.getByRole("switch").tap();
+  await button("Close the notice").waitFor();
 
   const agent = standIn(scratch, "claude", { session_id: "before", cwd: "/src/site" });
   await agent.fire("UserPromptSubmit", { prompt: "Paint it" });
   await tabTo("Paint it");
   await page.keyboard.press("Enter");
   await page.getByRole("link", { name: "Changes" }).waitFor();
+  expect(await button("Close the notice").count()).toBe(0);
   await expectAccessible();
   await agent.fire("SessionEnd", { reason: "clear" });
   await agent.fire("SessionStart", { session_id: "after", source: "clear" });

@@ -41,7 +41,7 @@ const percentOf = ({ contextTokens, contextWindow }: SessionUsage): number | und
 export function usageWords({ usage }: Pick<Session, "usage">): string[] {
   if (!usage) return [];
   const [percent, { contextTokens, cost }] = [percentOf(usage), usage];
-  const context = percent === undefined ? contextTokens && tokenCount(contextTokens) : `${percent}%`;
+  const context = percent === undefined ? contextTokens && `${tokenCount(contextTokens)} tokens` : `${percent}%`;
   return [...(context ? [`context ${context}`] : []), ...(cost === null ? [] : [dollars(cost)])];
 }
 

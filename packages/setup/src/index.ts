@@ -7,4 +7,4 @@ export type { FileChange } from "./hooks/change.js";
 export { type HookPlan, planInstall, planRemove } from "./hooks/plan.js";
 export { repositoryRoot, type SetupContext } from "./hooks/site.js";
 export { type HookState, type HookStatus, hookStatus, quickHookStatus } from "./hooks/status.js";
-export { disableAtLogin, enableAtLogin, loginFile } from "./login/index.js";
+export { disableAtLogin, enableAtLogin, lacksSystemd, loginFile } from "./login/index.js";

@@ -33,10 +33,13 @@ export async function main(args: string[]): Promise<void> {
       await (await import("../commands/completion/words.js")).complete(createParser, args.slice(1));
     else if (args.length === 1 && ["--help", "-h", "help"].includes(args[0] ?? ""))
       await (await loadHelp()).printOverview();
+    else if (args[0] === "help") await createParser([...args.slice(1), "--help"]).parseAsync();
     else await createParser(args).parseAsync();
   } catch (error) {
-    const isUnknown = error instanceof FleetError && /^Unknown (argument|command)/.test(error.message);
-    const hint = isUnknown && (await (await loadHelp()).suggestionFor(args));
+    if (!(error instanceof FleetError) || !/^(Unknown (argument|command)|Invalid values)/.test(error.message))
+      return reportFailure(error);
+    const { choiceFor, suggestionFor } = await loadHelp();
+    const hint = error.message.startsWith("Unknown") ? await suggestionFor(args) : choiceFor(error.message);
     reportFailure(hint ? new FleetError(error.message, { hint, exitCode: 2 }) : error);
   }
 }

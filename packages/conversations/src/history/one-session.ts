@@ -2,6 +2,7 @@
 
 import type { LimitReading, SessionUsage } from "@fleet/protocol";
 import type { CostOf } from "../usage/prices.js";
+import { billionths, dollarsOf } from "../usage/rates.js";
 import { forEachRequest } from "../usage/requests.js";
 import { type Account, Catalogue } from "./catalogue.js";
 import { DigestStore } from "./digest-store.js";
@@ -38,11 +39,11 @@ export class UsageMeter {
     let cost = 0;
     // One unknown price makes the sum unknown.
     forEachRequest(catalogue, sessions, (request) => {
-      if (request.session === own) cost += costOf(request.model, request.at, request) ?? Number.NaN;
+      if (request.session === own) cost += billionths(costOf(request.model, request.at, request) ?? Number.NaN);
     });
     const { contextTokens = null, contextWindow = null, limits } = own;
     return {
-      usage: { contextTokens, contextWindow, cost: Number.isNaN(cost) ? null : Number(cost.toFixed(6)) },
+      usage: { contextTokens, contextWindow, cost: Number.isNaN(cost) ? null : dollarsOf(cost) },
       limits,
     };
   }

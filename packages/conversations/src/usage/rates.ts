@@ -47,3 +47,8 @@ export function costAt(rates: Rates, { input, cacheRead, cacheWrite, cacheWrite1
   const reading = input * rateAt(rates.input, size) + cacheRead * rateAt(rates.cacheRead, size);
   return (reading + writing + output * rateAt(rates.output, size)) / MILLION;
 }
+
+/** Costs are added up in whole billionths of a dollar, since a sum of fractions depends on their order. */
+export const billionths = (dollars: number): number => Math.round(dollars * 1e9);
+/** To six decimals. */
+export const dollarsOf = (sum: number): number => Math.round(sum / 1000) / 1e6;

@@ -3,6 +3,7 @@ import { TITLE_LENGTH } from "@fleet/protocol/internal";
 import type { Catalogue } from "../history/catalogue.js";
 import { type KeptSession, titleOf } from "../history/sessions.js";
 import type { CostOf } from "./prices.js";
+import { billionths, dollarsOf } from "./rates.js";
 import { forEachRequest, type Request } from "./requests.js";
 
 /** Every time zone's days begin on a quarter of an hour. */
@@ -39,7 +40,7 @@ function add(
   row.output += output;
   row.total += total;
   row.requests += count;
-  row.pricedCost += cost ?? 0;
+  row.pricedCost += billionths(cost ?? 0);
   if (cost !== undefined) return;
   row.unpriced.tokens += total;
   if (!row.unpriced.models.includes(model)) row.unpriced.models.push(model);
@@ -59,7 +60,7 @@ function localDays(): (request: Request) => string {
 }
 
 function withCost(row: UsageRow, isKnown: boolean): UsageRow {
-  const pricedCost = Number(row.pricedCost.toFixed(6));
+  const pricedCost = dollarsOf(row.pricedCost);
   return { ...row, pricedCost, cost: isKnown ? pricedCost : null };
 }
 

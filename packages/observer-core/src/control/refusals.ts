@@ -67,7 +67,7 @@ export const PANE = {
 /** Why a dialog may not be answered by a key. */
 export const KEY = {
   notSeen: refusal("fleet hasn't seen its dialog yet.", AGAIN),
-  noCommand: refusal("Only a request to run a command can be answered by key."),
+  noCommand: refusal("fleet can answer this agent only by typing into tmux, and does that only for a command."),
   tooLong: refusal("The command is not wholly visible in its pane.", "Enlarge the pane, or answer it there."),
   hidden: refusal("The command has tabs or hidden characters, which its pane can't show."),
   noDialog: refusal("Its pane shows no dialog that fleet can match to this request."),

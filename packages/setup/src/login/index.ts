@@ -2,7 +2,7 @@
 
 import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import type { Place } from "@fleet/adapters";
 import { FleetError, oneLine } from "@fleet/protocol";
@@ -40,6 +40,10 @@ export async function enableAtLogin({ path, text }: LoginFile): Promise<void> {
     throw error;
   }
 }
+
+/** systemctl enables a unit even where no systemd runs, as in a container. A running one has this socket. */
+export const lacksSystemd = ({ env }: Place): boolean =>
+  usesSystemd() && !existsSync(join(env.XDG_RUNTIME_DIR ?? `/run/user/${process.getuid?.()}`, "systemd/private"));
 
 /** False if it wasn't enabled. */
 export async function disableAtLogin({ path }: LoginFile): Promise<boolean> {

@@ -33,8 +33,9 @@ export function alwaysPage(app: App, always: AlwaysRule, onYes: () => unknown): 
       ),
     bindings: () => [
       {
-        keys: ["y"],
-        hint: ["y", "allow and save"],
+        // Just after Y, a y could be that key held down, so the one on offer is another.
+        keys: ["s", "y"],
+        hint: ["s", "allow and save"],
         run: ({ inBurst }) => inBurst || app.heldKeys.isRepeating || agree(),
       },
       { keys: ["n"], hint: ["n", "no"], run: app.back },

@@ -26,7 +26,7 @@ async function send(app: App, shown: ShownRequest, answer: Answer): Promise<void
 
 function whyNot({ refusal, forms }: ShownRequest["request"], key: string): string {
   if (key === "N" && forms.includes("deny")) return "Its agent takes no note this way. Press n to deny without one.";
-  if (key === "Y" && forms.includes("allow")) return "Its agent offers no rule to save here. Press y to allow it once.";
+  if (key === "Y" && forms.includes("allow")) return "fleet has no rule to save for this. Press y to allow it once.";
   return refusal ?? "fleet can't give that answer from here. Enter goes to its terminal.";
 }
 
@@ -42,7 +42,7 @@ export function answerKeys(app: App, showMore: () => void): Binding[] {
       if (inBurst) return;
       if (heldKeys.mayBeHeld) return app.say(MAY_BE_HELD, undefined, shown);
       if (onScreen.hasSettled) return act();
-      app.say("That request has only just appeared or changed. Look, and press again.", undefined, shown);
+      app.say("That request has only just appeared on screen, or changed. Look, and press again.", undefined, shown);
     };
   const approval = { type: "allow", mode: mode?.id, revision: effect?.revision } as const;
   const allow = deliberate(() => send(app, shown, approval));

@@ -3,7 +3,7 @@ import type { Session } from "@fleet/protocol";
 import type { OpenRequest } from "@fleet/protocol/internal";
 import type { ConversationView } from "../conversation/view.js";
 import { identityOf } from "../on-screen.js";
-import { type App, type Area, type Page, when } from "../page.js";
+import { type App, type Area, ONLY_RECORDINGS, type Page, when } from "../page.js";
 import { Scroller } from "../scroller.js";
 import { bold, dim, gap, indented, type Line, span, spread } from "../text/line.js";
 import { reasonLines, requestLines } from "../text/request.js";
@@ -16,14 +16,15 @@ import { changesKey, nextKeys, sessionKeys } from "./session-keys.js";
 import { conversationOf } from "./subagent.js";
 import { turnKeys } from "./turn-keys.js";
 
-function requestBody(session: Session, request: OpenRequest, width: number): Line[] {
+function requestBody(session: Session, request: OpenRequest, width: number, isDemo = false): Line[] {
+  const refusal = isDemo ? ONLY_RECORDINGS : request.refusal;
   return indented(
     [
       [span(requestHeading(request), { colour: "yellow", bold: true })],
       [],
       ...requestLines(request, session.cwd, width),
       ...reasonLines(request, width),
-      ...(request.refusal ? [[], ...paragraph(request.refusal, width, 0, { dim: true })] : []),
+      ...(refusal ? [[], ...paragraph(refusal, width, 0, { dim: true })] : []),
       ...(session.prompt
         ? [[], ...paragraph(`You asked: ${session.prompt}`, width, 0, { dim: true }).slice(0, 3)]
         : []),
@@ -78,7 +79,7 @@ export function fullPage(app: App): Page {
     // A changed file or a new width gives other lines, so the user must page through them again before allowing.
     const key = [identityOf({ sessionId: session.id, request }), request.sent, request.refusal, width].join();
     if (sheet?.key !== key) sheet = { key, scroller: new Scroller() };
-    sheet.lines ??= requestBody(session, request, width - 2);
+    sheet.lines ??= requestBody(session, request, width - 2, app.options.isDemo);
     const lines = sheet.scroller.view(sheet.lines, width, height, [dim(` ${howAnswered(session, request)}`)]);
     return { lines, shown: { sessionId: session.id, request, isWhole: sheet.scroller.hasShownAll } };
   }
@@ -117,7 +118,7 @@ export function fullPage(app: App): Page {
       };
       function showMore(): void {
         sheet?.scroller.showUnseen();
-        app.say("There was more to see. It can be allowed once all of it has been shown.");
+        app.say("There was more to see. At its end, wait two seconds, and y allows it.");
       }
       return [
         ...answerKeys(app, showMore),

@@ -164,6 +164,7 @@ export function homePage(app: App): Page {
       ...setupKey,
       ...newTaskKey(app),
       ...pastKeys,
+      ...when(app.options.isDemo, { keys: [..."HUcO"], run: () => app.say("The demo leaves that out. q quits it.") }),
     ];
   }
 

@@ -138,3 +138,11 @@ export function requestLines(request: OpenRequest, project: string | null, width
 /** The model's own reason, which is no part of what would be done. */
 export const reasonLines = ({ detail }: OpenRequest, width: number): Line[] =>
   detail?.note ? exact(`reason: ${detail.note}`, width, { dim: true }) : [];
+
+/** For where not all fits: a folder that is only the project's own comes last, and leaves the room to the command. */
+export function subjectFirst(request: OpenRequest, project: string | null, width: number): Line[] {
+  const [lines, folder] = [requestLines(request, project, width), folderOf(request, project)];
+  const count =
+    folder && folder !== "unknown" && folder.path === project ? folderLines(request, project, width).length : 0;
+  return [...lines.slice(count), ...lines.slice(0, count)];
+}

@@ -19,7 +19,7 @@ import { countSpans } from "../text/changes.js";
 import { callLine, setting, whereabouts } from "../text/history.js";
 import { bold, cut, dim, gap, indented, type Line, lineWidth, rule, type Span, span, spread } from "../text/line.js";
 import { markdownLines } from "../text/markdown.js";
-import { reasonLines, requestLines } from "../text/request.js";
+import { reasonLines, requestLines, subjectFirst } from "../text/request.js";
 import { headline } from "../text/wording.js";
 import { paragraph } from "../text/wrap.js";
 
@@ -61,7 +61,8 @@ function needView({ session, detail, width, now }: DetailProps, height: number):
       .join("");
     return { lines: atMost(paragraph(words, width, 2, { colour: colourOf(session) }), height) };
   }
-  const effect = requestLines(request, session.cwd, width);
+  const whole = requestLines(request, session.cwd, width);
+  const effect = whole.length > height ? subjectFirst(request, session.cwd, width) : whole;
   const reason = reasonLines(request, width);
   const lines = effect.length + reason.length <= height ? [...effect, ...reason] : effect;
   return { lines: atMost(lines, height), shown: { sessionId: session.id, request, isWhole: lines.length <= height } };

@@ -103,7 +103,7 @@ function taskWidthOf(group: Group, members: readonly Session[], room: number, no
 
 export function rowLayout(sessions: readonly Session[], width: number, now: number): RowLayout {
   const hasTasks = width >= NARROW && sessions.some(taskOf);
-  const nameRoom = Math.max(14, Math.floor(width * (hasTasks ? 0.18 : 0.26)));
+  const nameRoom = Math.max(14, Math.floor(width * (hasTasks ? 0.22 : 0.26)));
   const nameWidth = Math.min(widest(sessions.map((session) => nameOnRow(session, width))), nameRoom);
   const toolWidth = width >= (hasTasks ? WIDE : NARROW) ? Math.min(11, widest(sessions.map(({ tool }) => tool))) : 0;
   const room = width - FIXED_COLUMNS - nameWidth - (toolWidth && toolWidth + 2);

@@ -56,7 +56,7 @@ export function Summary({ session, hasHeadline = true }: { session: Session; has
         <small>
           {printable(
             [
-              tool,
+              !name.endsWith(`@${tool}`) && tool,
               !name.startsWith(`${host}/`) && host,
               !name.includes(`:${branch}`) && branch,
               queueWords(session),

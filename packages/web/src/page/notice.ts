@@ -5,8 +5,9 @@ import { createStore } from "./store.js";
 const GOOD_NEWS_MS = 3000;
 const NO_RESPONSE = "fleet didn't respond, so that may not have arrived. Look before you try again.";
 
-/** The outcome of the last action. Bad news stays until it is dismissed. */
+/** The outcome of the last action. Bad news stays until it is dismissed, or the user goes to another screen. */
 export const notice = createStore<{ text: string; isBad: boolean } | null>(null);
+addEventListener("hashchange", () => notice.get()?.isBad && notice.set(null));
 
 function say(text: string, isBad: boolean): void {
   const said = { text, isBad };

@@ -1,6 +1,7 @@
 import { ConfigFile, FleetError, oneLine } from "@fleet/protocol";
 import { parseJson } from "@fleet/protocol/internal";
 import * as z from "zod";
+import { closestOf } from "../../shared/closest.js";
 
 /** One value of config.json. */
 export interface Setting {
@@ -18,7 +19,9 @@ function settingsIn(schema: z.ZodType, path: string[]): Setting[] {
 export const SETTINGS = settingsIn(ConfigFile, []);
 
 export function unknownKey(key: string): FleetError {
-  const hint = ["The settings are:", ...SETTINGS.map((setting) => `  ${setting.key}`)].join("\n");
+  const keys = SETTINGS.map((setting) => setting.key);
+  const closest = closestOf(keys, key);
+  const hint = closest ? `Did you mean ${closest}?` : ["The settings are:", ...keys].join("\n  ");
   return new FleetError(`There is no setting "${oneLine(key, 60)}".`, { hint, exitCode: 2 });
 }
 

@@ -1,5 +1,5 @@
-import leven from "leven";
 import yargs from "yargs";
+import { closestOf } from "../../shared/closest.js";
 import type { Command } from "../../shared/command.js";
 import { JOBS } from "../index.js";
 
@@ -19,9 +19,7 @@ export async function printOverview(): Promise<void> {
       lines.push(`  fleet ${name.padEnd(11)} ${description}`);
   }
   console.log(
-    [...lines, "", "`fleet COMMAND --help` lists a command's options, and `fleet --version` prints the version."].join(
-      "\n",
-    ),
+    [...lines, "", "`fleet COMMAND --help` lists its options. `fleet --version` prints the version."].join("\n"),
   );
 }
 
@@ -33,6 +31,13 @@ export async function suggestionFor([command = "", ...rest]: string[]): Promise<
   if (PASS_WORDS_ON.includes(command) && !rest.includes("--"))
     return `Put -- before the words that are meant for the ${command === "exec" ? "command: `fleet exec -- make test`" : `agent: \`fleet ${command} NAME -- -p "Hello"\``}.`;
   if (names.includes(command) || command.startsWith("-")) return undefined;
-  const [closest = ""] = names.toSorted((a, b) => leven(a, command) - leven(b, command));
-  return leven(closest, command) <= Math.min(2, command.length / 2) ? `Did you mean \`fleet ${closest}\`?` : undefined;
+  const closest = closestOf(names, command);
+  return closest && `Did you mean \`fleet ${closest}\`?`;
+}
+
+/** The choice that was meant, from yargs's words on a value that is none of them. */
+export function choiceFor(message: string): string | undefined {
+  const [, given, choices = ""] = /Given: "(.*?)".*, Choices: (.*)/.exec(message) ?? [];
+  const closest = given && closestOf(choices.match(/[\w-]+/g) ?? [], given);
+  return closest && `Did you mean \`${closest}\`?`;
 }

@@ -30,7 +30,7 @@ const profileFlags = <T>(command: Argv<T>) =>
 export const model: Command = (parser) =>
   parser.command(
     "model",
-    "Manage profiles: an agent with a model, a key and an endpoint",
+    "Manage profiles: an agent with a model, key and endpoint",
     (command) =>
       command
         .option("json", { ...JSON_FLAG, global: false })

@@ -1,5 +1,5 @@
 import { FleetError, printable } from "@fleet/protocol";
-import { disableAtLogin, enableAtLogin, loginFile } from "@fleet/setup";
+import { disableAtLogin, enableAtLogin, lacksSystemd, loginFile } from "@fleet/setup";
 import { canAsk, confirm } from "../../shared/confirm.js";
 import { paths, place } from "../../shared/context.js";
 import { command, connectOrStart } from "../../shared/observer.js";
@@ -13,7 +13,11 @@ export async function enable({ yes, dryRun }: { yes?: boolean; dryRun?: boolean 
   if (!yes && !(await confirm("Install it?"))) throw new FleetError("Nothing was changed.");
   await enableAtLogin(file);
   (await connectOrStart()).close();
-  console.error("The observer runs, and will start at each login.");
+  console.error(
+    lacksSystemd(place)
+      ? "The observer runs, and the unit is installed. But no systemd runs for your user, so nothing may start it.\nTo be sure, put `fleet observer start` in your shell's login file."
+      : "The observer runs, and will start at each login.",
+  );
 }
 
 export async function disable(): Promise<void> {

@@ -4,7 +4,7 @@ import { allWords, withFreeWords, withSelector } from "../../shared/options.js";
 export const rename: Command = (parser) =>
   parser.command(
     "rename <session> [name..]",
-    "Name a session's task, or without a name go back to the agent's title",
+    "Name a session's task, or go back to the agent's title",
     (command) =>
       withFreeWords(withSelector(command)).positional("name", {
         type: "string",

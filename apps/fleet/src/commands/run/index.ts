@@ -24,7 +24,7 @@ export async function launchProfile(flags: RunFlags): Promise<void> {
 export const run: Command = (parser) =>
   parser.command(
     "run [profile]",
-    "Run an agent or a profile in this terminal; what follows -- goes to the agent",
+    "Run an agent or profile here; what follows -- goes to it",
     (command) =>
       withRunFlags(command).positional("profile", {
         type: "string",

@@ -28,7 +28,7 @@ export const resume: Command = (parser) =>
 export const restore: Command = (parser) =>
   parser.command(
     "restore",
-    "Bring back the sessions that went down with the machine or with tmux",
+    "Bring back the sessions lost with the machine or with tmux",
     (command) =>
       command
         .option("dry-run", { type: "boolean", describe: "Only list them" })

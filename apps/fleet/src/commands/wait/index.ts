@@ -7,7 +7,7 @@ const WANTED = [...STATES, "done", "needs", "working"] as const;
 export const wait: Command = (parser) =>
   parser.command(
     "wait [session]",
-    "Wait until a session is in one of some states, and print which",
+    "Wait for a session to reach a state, and print which",
     (command) =>
       command
         .positional("session", { type: "string", describe: SELECTOR_HELP })
