@@ -25,3 +25,10 @@ test("where a process runs several sessions, a new one replaces only those at re
     third: "idle/new",
   });
 });
+
+test("it also replaces one whose stop isn't confirmed yet, which comes back if it goes on after all", () => {
+  const opened = (session_id) => start({ session_id, replaces: true, concurrent: true, ...inProcess(7) });
+  const cleared = [opened("s"), prompt("Go"), stop({ unconfirmed: true }), opened("second")];
+  expect(play(...cleared).rows).toEqual({ second: "idle/new" });
+  expect(play(...cleared, call("Bash: make")).rows).toEqual({ s: "active", second: "idle/new" });
+});

@@ -105,6 +105,10 @@ function marked(session: SessionRecord, entry: JournalEntry): SessionRecord {
   return session;
 }
 
+/** One that has stopped doesn't count, though its stop isn't confirmed yet. If it does go on, its work revives it. */
+const worksOn = ({ state, isStopUnconfirmed }: SessionRecord): boolean =>
+  state === "waiting" || ((state === "active" || state === "thinking") && !isStopUnconfirmed);
+
 /** One process has one row: `/clear` replaces its session, and a session replaces its process's "found" row. */
 function replacedBy(
   sessions: ReadonlyMap<string, SessionRecord>,
@@ -119,7 +123,7 @@ function replacedBy(
   return candidates.flatMap((other) => {
     if (!other || other.id === session.id || other.tool !== session.tool || other.end?.cause === "replaced") return [];
     const isSameProcess = other.process?.pid === process.pid && [other.process.start, "gone"].includes(process.start);
-    if (!isSameProcess || (entry.concurrent && ["waiting", "active", "thinking"].includes(other.state))) return [];
+    if (!isSameProcess || (entry.concurrent && worksOn(other))) return [];
     const replaced = { ...afterClockChange(other, entry) };
     if (other.outcome !== "found" && replaced.startedAt > entry.timestamp) return [];
     endSession(replaced, entry.timestamp, "replaced");
