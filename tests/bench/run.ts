@@ -18,7 +18,14 @@ async function measure(name: string) {
 }
 
 const rows: Row[] = [];
-for (const name of chosen) rows.push(...(await measure(name)));
+// One that fails must not lose the minutes that the others took.
+for (const name of chosen) {
+  const failed = (error: unknown): Row[] => {
+    console.error(error);
+    return [{ what: name, figure: "failed", target: "", met: false }];
+  };
+  rows.push(...(await measure(name).catch(failed)));
+}
 
 const table = [
   ["MEASUREMENT", "FIGURE", "TARGET", "MET"],
