@@ -49,6 +49,7 @@ export const WITHOUT_TRUSTED_FIELDS = {
   parent: undefined,
   viewer: undefined,
 };
+const TRUSTED_BLANKS = Object.entries(WITHOUT_TRUSTED_FIELDS);
 
 /** Prefers the agent's own timestamp for ordering, unless it is too far from the file's time to be trusted. */
 const timeOf = ({ timestamp }: EventInput, writtenAt: number): number =>
@@ -110,7 +111,9 @@ export function createIntake(adapters: readonly Adapter[], processes = systemPro
     if (!event?.session_id) return undefined;
     const tool = event.tool || defaultAdapter(adapters)?.name || "unknown";
     const timestamp = Math.min(event.timestamp ?? now, now);
-    const report = Object.assign(event, WITHOUT_TRUSTED_FIELDS, { tool, session_id: event.session_id, timestamp, via });
+    // Adding the fields that it lacks would make V8 keep the event in a slow form.
+    for (const [name, blank] of TRUSTED_BLANKS) if (name in event) Reflect.set(event, name, blank);
+    const report = Object.assign(event, { tool, session_id: event.session_id, timestamp, via });
     Object.assign(report, { env: terminalVariables(event) });
     // An old client's `ppid` is often a shell that has exited. It counts only if it is the agent itself.
     const adapter = adapterNamed(tool);
