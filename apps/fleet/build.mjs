@@ -60,7 +60,7 @@ const shared = {
   format: "esm",
   target: "node20",
   shims: true,
-  minify: !process.env.NOMIN,
+  minify: true,
   // Ink imports it only when it is being debugged.
   external: ["react-devtools-core"],
   env: { NODE_ENV: "production" },
