@@ -124,6 +124,9 @@ test("Claude Code: its trust dialog is left to the user, a subcommand's name is 
 
   const agent = await stage.attach(claude, selector);
   pane.press("C-z");
+  // It drops the keys that come while it suspends itself.
+  await pane.pressUntil("x", "it to take keys again", () => pane.shows(/❯\sx/));
+  await pane.pressUntil("C-u", "an empty input box", () => !pane.shows(/❯\sx/));
   await agent.clear();
   await agent.prompt("Greet me", [say("Hello.")]);
   await expect
