@@ -97,6 +97,8 @@ test("Markdown brings no HTML, picture or link of its own, and a request is neve
   agent.transcript.answer("Meanwhile, more text.\n\n".repeat(30));
   await sees("Meanwhile");
   expect((await page.getByText("Allow once").boundingBox()).y).toBeGreaterThan(740);
+  // The page's clocks tick at any moment, also between the scroll to the button and the tap.
+  await page.evaluate(() => setInterval(() => document.body.toggleAttribute("data-tick"), 1));
   await tap("Note…");
   await page.getByLabel("Note").fill("Not to main");
   await page.reload();

@@ -10,9 +10,10 @@ const SETTLE_MS = 500;
 export function useSettled(element: RefObject<HTMLElement | null>, content: string): boolean {
   const [settledOn, setSettledOn] = useState<string>();
   useLayoutEffect(() => {
-    const place = (): string => {
-      const box = element.current?.getBoundingClientRect();
-      return [box?.top, box?.left, box?.width].map((pixels) => Math.round(pixels ?? 0)).join();
+    const place = (): { onScreen: string; inPage: string } => {
+      const { top = 0, left = 0, width = 0 } = element.current?.getBoundingClientRect() ?? {};
+      const rounded = (...pixels: number[]): string => [left, width, ...pixels].map(Math.round).join();
+      return { onScreen: rounded(top), inPage: rounded(top + scrollY, document.documentElement.scrollHeight) };
     };
     const wait = (): number => setTimeout(() => setSettledOn(content), SETTLE_MS);
     let [last, timer] = [place(), wait()];
@@ -20,8 +21,10 @@ export function useSettled(element: RefObject<HTMLElement | null>, content: stri
       last = place();
     }
     function check(): void {
-      if (place() === last) return;
+      const before = last;
       note();
+      // A scroll is announced only with the next frame. Until then it shows as a page whose layout hasn't changed.
+      if (last.onScreen === before.onScreen || last.inPage === before.inPage) return;
       clearTimeout(timer);
       timer = wait();
       // Render at once, so that no tap can land between the move and the buttons being disabled.
