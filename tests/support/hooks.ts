@@ -9,7 +9,7 @@ import { fileURLToPath } from "node:url";
 import { builtInAdapters } from "@fleet/adapters/built-in";
 import { fleetPaths } from "@fleet/hook-client";
 import { hookCommand, installRuntime } from "@fleet/hook-client/internal";
-import { openCollector, readJournal } from "@fleet/journal";
+import { openCollector, otherHooksRun, readJournal } from "@fleet/journal";
 import { systemProcesses } from "@fleet/system";
 import type { Scratch } from "./scratch.js";
 import { until } from "./until.js";
@@ -81,13 +81,17 @@ export async function endedOrHeld<T>(scratch: Scratch, event: string, start: () 
   return ended;
 }
 
-export const fireHook = (
+export async function fireHook(
   scratch: Scratch,
   tool: string,
   event: string,
   input: string | Buffer,
   options?: HookOptions,
-) => endedOrHeld(scratch, event, () => runHook(scratch, installedCommand(scratch, tool, event), input, options));
+) {
+  // The test plays the agent, so fleet would take a program that it has only just started for a slow hook of the user's.
+  await until("the test's own programs to age", () => !otherHooksRun(systemProcesses, process.pid, Date.now()));
+  return endedOrHeld(scratch, event, () => runHook(scratch, installedCommand(scratch, tool, event), input, options));
+}
 
 /** Makes the launcher take a process for the observer, so that it starts no client. */
 export function poseAsObserver(scratch: Scratch, pid = process.pid) {
