@@ -20,6 +20,12 @@ test("the help groups the commands by job, and a slip gets a suggestion", async 
     [["run", "work", "-p", "Hello"], "Put -- before the words that are meant for the agent"],
     [["hooks", "instal"], "Did you mean `install`?"],
     [["config", "set", "control.enable", "true"], "Did you mean control.enabled?"],
+    [
+      ["usage", "--by", "modle"],
+      '--by takes day, project, agent, tool, model or session, not "modle".\nDid you mean `model`?',
+    ],
+    [["allow"], "An argument is missing. It takes `fleet allow <request>`."],
+    [["send", "shop", "Commit", "it"], "`fleet send <session> [text]`. Put words that belong together in quotes."],
     [["zzzzzz"], "Add --help"],
   ];
   for (const [args, hint] of slips)

@@ -86,6 +86,11 @@ test("a search takes any letter case and script, leaves out what nobody said, an
   expect(new Set((await jsonOf(scratch, ["history", "--tool", "codex"])).map(({ tool }) => tool))).toEqual(
     new Set(["codex"]),
   );
+  for (const [command, flag, tool, agent] of [
+    ["history", "--limit=99", "--tool=codex", "--agent=codex"],
+    ["usage", "--all", "--by=tool", "--by=agent"],
+  ])
+    expect(await jsonOf(scratch, [command, flag, agent])).toEqual(await jsonOf(scratch, [command, flag, tool]));
   expect(await jsonOf(scratch, ["history", "--since", "1h"])).toEqual([]);
 
   const [, shortId] = /\n(\S+) +claude .*\n +You: Please paint/.exec(await fleetOk(scratch, ["history", "gemälde"]));

@@ -76,7 +76,7 @@ test.each([
   [["install", "--tools", ","], 2, "names no agent"],
   [["install", "--tools", "claude", "--repo"], 2, "takes no --repo"],
   [["install", "--repo", "typo"], 2, "typo is not a folder"],
-  [["instal"], 2, "Invalid values"],
+  [["instal"], 2, 'not "instal"'],
 ])("%j is refused", async (args, code, message) => {
   const { hooks, scratch } = home();
   expect(await hooks(args)).toMatchObject({ code, stdout: "", stderr: expect.stringContaining(message) });

@@ -124,7 +124,7 @@ test("prune asks, keeps each kind of unsaved work, and removes only what fleet m
 
   expect((await list()).map(({ keptFor }) => keptFor.join())).toEqual(Object.values(kinds).map(([, words]) => words));
   expect(await fleetOk(scratch, ["worktree", "list"])).toMatch(
-    /shop\/unmerged +unmerged +- +- +no, 1 commit\n[\s\S]*shop:live \(idle\)/,
+    /unmerged +- +- +no, 1 commit +\S+shop\/unmerged\n[\s\S]*shop:live \(idle\)/,
   );
   expect(await fleet(scratch, ["worktree", "prune"])).toMatchObject({
     code: 2,

@@ -37,6 +37,13 @@ test("an answer is read whole at 360 px, with its calls and changes, and new tex
   await open("shop");
   await expect.poll(() => isInView(page.getByRole("heading", { name: "Summary" }))).toBe(true);
   await picture("chat-answer");
+  const copied = await page.locator(".summary .title").evaluate((title) => {
+    getSelection().selectAllChildren(title);
+    const text = getSelection().toString();
+    getSelection().empty();
+    return text;
+  });
+  expect(copied).toBe("shop:main claude");
   const overflow = (selector: string) =>
     page.locator(selector).evaluateAll((all) => all.map((each) => each.scrollWidth > each.clientWidth));
   expect([await overflow(".sideways"), await overflow("html")]).toEqual([[true, true], [false]]);

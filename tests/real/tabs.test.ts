@@ -154,8 +154,15 @@ test("the dashboard starts a task, remembers its choices, and resumes from the l
   pane.type("/no shop");
   pane.press("Enter");
   await pane.waitFor('There is no folder "~/no shop"');
+  for (const name of ["my shed", "my shell"]) mkdirSync(scratch.path(name));
+  pane.press("C-u");
+  pane.type("~/m\t");
+  await pane.waitFor(/Folder +~\/my sh\n +~\/my shed\n +~\/my shell\n +~\/my shop\n/);
+  pane.type("o\t");
+  await pane.waitFor(/❯ Folder +~\/my shop\n/);
   pane.press("C-u");
   pane.type("~/my\\ shop ");
+  await pane.waitFor("~/my\\ shop");
   for (const key of ["Tab", "Right", "Tab", "x", "Tab", "a", "C-j"]) {
     const before = pane.text();
     pane.press(key);

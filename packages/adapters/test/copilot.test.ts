@@ -51,3 +51,9 @@ test.each([
   const input = { ...PLACE, env: { COPILOT_HOME: "/moved" }, event: "agentStop", payload: { sessionId } };
   expect(copilot.normalize(input)).toMatchObject([{ transcript_path }]);
 });
+
+test("a command is shown with the options that bear on what runs", () => {
+  const textOf = (options: object) => copilot.describe("bash", { command: "make", initial_wait: 30, ...options }).text;
+  expect(textOf({})).toBeFalsy();
+  expect(textOf({ detach: true })).toBe("detach: true");
+});

@@ -1,6 +1,6 @@
 import type { AlwaysRule, PromptReceipt, PromptTiming, Session, SessionDetail } from "@fleet/protocol";
 import { oneLine } from "@fleet/protocol";
-import { resetOf } from "@fleet/protocol/internal";
+import { commandSign, isSlashCommand, resetOf } from "@fleet/protocol/internal";
 import { plural } from "./sessions.js";
 import { timeAhead } from "./time.js";
 
@@ -30,7 +30,7 @@ export interface ReplyPlan {
   canSendNow?: boolean;
 }
 
-export function replyPlan(session: Session, detail: Pick<SessionDetail, "promptRefusal"> | undefined): ReplyPlan {
+function planFor(session: Session, detail: Pick<SessionDetail, "promptRefusal"> | undefined): ReplyPlan {
   const { actions = [], queued = 0, state } = session;
   const now = Date.now();
   const reset = actions.includes("prompt") ? resetOf(session, now) : undefined;
@@ -42,6 +42,20 @@ export function replyPlan(session: Session, detail: Pick<SessionDetail, "promptR
   const turn = state === "waiting" ? "its dialog is answered and the turn is over" : "the turn is over";
   const others = queued > 0 ? `, behind ${plural(queued, "other prompt")}` : "";
   return { when: "queue", words: `It waits until ${turn}${others}.`, canSteer: actions.includes("steer") };
+}
+
+export function replyPlan(
+  session: Session,
+  detail: Pick<SessionDetail, "promptRefusal"> | undefined,
+  text: string,
+): ReplyPlan {
+  const [plan, sign] = [planFor(session, detail), commandSign(text)];
+  if (!plan.when || !sign) return plan;
+  const canRun = session.actions?.includes("command");
+  // A lone slash may still become a command.
+  if (canRun && (isSlashCommand(text) || text === "/"))
+    return { ...plan, words: "It runs as a command, once you confirm." };
+  return { ...plan, words: `It won't be sent: the agent would take ${sign} as a command. Put a word before it.` };
 }
 
 export const commandQuestion = (name: string, text: string): string => `Run the command ${oneLine(text)} in ${name}?`;

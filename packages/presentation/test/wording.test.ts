@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { patchRows } from "../src/changes.js";
 import { parseMarkdown, webAddress } from "../src/markdown.js";
 import { nameWithTicket } from "../src/names.js";
+import { replyPlan } from "../src/prompts.js";
 import { headlinePhrases } from "../src/sessions.js";
 
 test.each([
@@ -46,3 +47,13 @@ test.each([
   const session = { state: "idle", reason: "new", prompt, lastMessage: null, requests: [] };
   expect(headlinePhrases(session, 0).map(({ text }) => text)).toEqual([words]);
 });
+
+test.each([
+  ["Go on", ["prompt"], "It goes now."],
+  [" !ls", ["prompt", "command"], "It won't be sent: the agent would take ! as a command."],
+  ["/compact", ["queue"], "It won't be sent: the agent would take / as a command."],
+  ["/tmp/x is full", ["prompt", "command"], "It won't be sent"],
+  ["/compact", ["prompt", "command"], "It runs as a command, once you confirm."],
+])("the reply %j, where fleet can %j, is told: %s", (text, actions, words) =>
+  expect(replyPlan({ state: "idle", actions }, undefined, text).words).toContain(words),
+);

@@ -16,7 +16,7 @@ export { DraftsFile, QueueFile } from "./prompt.js";
 export { type Host, HostName } from "./remote.js";
 export { requestKindOf } from "./request.js";
 export type { OpenRequest, SessionSetting } from "./session.js";
-export { isSlashCommand } from "./slash-command.js";
+export { commandSign, isSlashCommand, visiblePart } from "./slash-command.js";
 export { parseEntry } from "./stored.js";
 export { TERMINAL_VARIABLES } from "./terminal.js";
 export { clip, revealHidden, summaryLine } from "./text.js";

@@ -31,7 +31,10 @@ class Dashboard implements App {
   readonly selection: Selection;
   readonly onScreen = new OnScreen();
   readonly heldKeys = new HeldKeys();
-  drafts: Drafts;
+  readonly drafts = new Drafts(
+    () => this.options.drafts,
+    (error) => this.say(`Drafts last only until you quit. ${explain(error)}`, "bad"),
+  );
   pressedAt = 0;
   readonly #quit = new AbortController();
   readonly #pages: Page[];
@@ -44,7 +47,6 @@ class Dashboard implements App {
 
   constructor(options: DashboardOptions) {
     this.options = options;
-    this.drafts = this.#openDrafts();
     this.feed = new Feed(options.connect, () => this.redraw(), this.#quit.signal);
     this.selection = new Selection(this.feed, (isFirst) => this.redraw(isFirst ? "now" : undefined));
     this.#pages = [homePage(this)];
@@ -131,7 +133,6 @@ class Dashboard implements App {
     await Promise.race([hasNews.then(() => this.selection.detailCame), pause(FIRST_FRAME_MS)]);
     const [rest] = await Promise.all([this.options.loadRest?.(), this.#listen(display)]);
     this.options = { ...this.options, ...rest };
-    this.drafts = this.#openDrafts();
     this.#isLoading = false;
     await hasNews;
     const early = this.#early ?? [];
@@ -140,12 +141,6 @@ class Dashboard implements App {
     this.onScreen.note(undefined);
     display.draw();
     this.#onPresses(early);
-  }
-
-  #openDrafts(): Drafts {
-    return new Drafts(this.options.drafts, (error) =>
-      this.say(`Drafts last only until you quit. ${explain(error)}`, "bad"),
-    );
   }
 
   #show(): Display {

@@ -5,10 +5,11 @@ const MOST_KEPT = 100;
 /** A draft for each session, and the replies that were sent. Other dashboards share the storage, so each use reads it. */
 export class Drafts {
   readonly #onError: (error: unknown) => void;
-  #storage: DraftStorage | undefined;
+  #storage: () => DraftStorage | undefined;
   #saved: SavedDrafts = { drafts: [], sent: [] };
 
-  constructor(storage: DraftStorage | undefined, onError: (error: unknown) => void) {
+  /** The storage is asked for at each use, since it is loaded after the first frame. */
+  constructor(storage: () => DraftStorage | undefined, onError: (error: unknown) => void) {
     this.#storage = storage;
     this.#onError = onError;
   }
@@ -50,9 +51,10 @@ export class Drafts {
   /** After a failure the drafts stay in memory, so that a file that can't be read is never written over. */
   #useStorage(use: (storage: DraftStorage) => void): void {
     try {
-      if (this.#storage) use(this.#storage);
+      const storage = this.#storage();
+      if (storage) use(storage);
     } catch (error) {
-      this.#storage = undefined;
+      this.#storage = () => undefined;
       this.#onError(error);
     }
   }

@@ -25,8 +25,12 @@ export class Feed {
       this.channels = channels;
       onChange();
     };
-    let noteNews = (): void => {};
-    this.firstNews = new Promise((resolve) => (noteNews = resolve));
+    let hasNews = (): void => {};
+    this.firstNews = new Promise((resolve) => (hasNews = resolve));
+    const changed = (): void => {
+      onChange();
+      if (this.trouble || (this.hasSnapshot && this.connection)) hasNews();
+    };
     follow({
       connect,
       signal,
@@ -36,15 +40,13 @@ export class Feed {
         applyUpdate(this.#view, update);
         this.#sorted = undefined;
         this.hasSnapshot ||= update.type === "snapshot";
-        onChange();
-        if (this.hasSnapshot && this.connection) noteNews();
+        changed();
       },
       onLink: (connection, cause) => {
         this.connection = connection;
         this.trouble = connection ? undefined : cause ? messageOf(cause) : "The observer has gone.";
         this.#attendAgain = connection && attend(connection, showChannels, () => this.#shows);
-        onChange();
-        if (this.hasSnapshot || this.trouble) noteNews();
+        changed();
       },
     });
   }

@@ -17,12 +17,9 @@ function firstMet<Wanted extends WantedState>(
   { state, reason }: Moment,
   wanted: readonly Wanted[],
 ): Wanted | undefined {
-  const met = [
-    state,
-    (state === "waiting" || state === "failed") && "needs",
-    (state === "active" || state === "thinking") && "working",
-    state === "idle" && reason === "done" && "done",
-  ];
+  const group = groupOf({ state, reason, seen: false });
+  // The group "done" also holds a turn that was interrupted.
+  const met = [state, (group !== "done" || reason === "done") && group];
   return reason === "found" ? undefined : met.flatMap((word) => wanted.filter((each) => each === word))[0];
 }
 

@@ -18,7 +18,7 @@ export interface ReplyQuestion {
   /** Earlier replies, oldest first. */
   history: readonly string[];
   /** What would become of the text if it were sent now. It changes with the session. */
-  plan(): ReplyPlan;
+  plan(text: string): ReplyPlan;
   onSubmit(text: string, when: PromptTiming): unknown;
   onKeep(text: string): unknown;
   onEditExternally(text: string): unknown;
@@ -43,7 +43,7 @@ export function replyPrompt(question: ReplyQuestion): Prompt {
 
   return {
     lines(width) {
-      const { when, words, canSteer, canSendNow } = plan();
+      const { when, words, canSteer, canSendNow } = plan(editor.text);
       const lead = cut([bold(` ${label} `)], Math.floor(width / 2));
       const rows = editor.lines(width - lineWidth(lead) - 1, MOST_ROWS);
       const sending: Hint[] = when ? [["Enter", when === "now" ? "send" : "queue"]] : [];
@@ -58,10 +58,10 @@ export function replyPrompt(question: ReplyQuestion): Prompt {
       const { text } = editor;
       if (key === "escape") return keep;
       if (key === "ctrl-g") return () => onEditExternally(text);
-      if (key === "ctrl-s" && plan().canSendNow) return () => onSubmit(text, "now");
-      if (key === "ctrl-s") return plan().canSteer ? () => onSubmit(text, "steer") : undefined;
+      if (key === "ctrl-s" && plan(text).canSendNow) return () => onSubmit(text, "now");
+      if (key === "ctrl-s") return plan(text).canSteer ? () => onSubmit(text, "steer") : undefined;
       // Where fleet knows of no way, the observer looks once more, and has the last word.
-      if (key === "enter" && !isLineFeed) return () => onSubmit(text, plan().when ?? "now");
+      if (key === "enter" && !isLineFeed) return () => onSubmit(text, plan(text).when ?? "now");
       if (key === "up" || key === "down") move(key === "up" ? -1 : 1);
       else editor.press(key === "enter" ? "\n" : key);
     },

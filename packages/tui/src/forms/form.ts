@@ -17,6 +17,8 @@ export interface Field<Name extends string> {
   options?: readonly string[];
   /** Texts that Ctrl-N and Ctrl-P put in its place. */
   suggestions?: readonly string[];
+  /** What the text may be the start of. While there is any, Tab completes it and doesn't move on. */
+  completions?(text: string): string[];
   /** Ctrl-J and pasted text may break its line. */
   isMultiline?: boolean;
   /** What to show for the text. It must keep the number of characters. */
@@ -44,6 +46,12 @@ const SUGGESTION_STEPS: Record<string, number> = { "ctrl-n": 1, "ctrl-p": -1 };
 const MOST_SUGGESTIONS_SHOWN = 5;
 const MOST_ROWS = 6;
 
+function commonStart([first = "", ...others]: readonly string[]): string {
+  const characters = [...first];
+  while (!others.every((other) => other.startsWith(characters.join("")))) characters.pop();
+  return characters.join("");
+}
+
 /** Enter goes to the next field, and on the last does what `verb` says. */
 export function formDialog<Name extends string>(
   fields: readonly Field<Name>[],
@@ -57,6 +65,8 @@ export function formDialog<Name extends string>(
   const labelWidth = Math.max(...fields.map(({ label }) => textWidth(label))) + 2;
   let cursor = 0;
   let problem: string | undefined;
+  /** What the last key, if it was Tab, could have completed to. */
+  let completions: string[] = [];
 
   function valueLine({ input, options, mask, placeholder = "" }: Row, isHere: boolean, width: number): Line {
     if (options) return isHere ? optionsLine(options, input.text, width) : [span(input.text)];
@@ -79,6 +89,7 @@ export function formDialog<Name extends string>(
     const all: (Hint | false)[] = [
       ["Enter", cursor < length - 1 ? "next" : verb],
       Boolean(row?.options) && ["←→", "choose"],
+      Boolean(row?.completions) && ["Tab", "complete"],
       (row?.suggestions?.length ?? 0) > 1 && ["Ctrl-N", "recent"],
       Boolean(row?.isMultiline) && ["Ctrl-J", "new line"],
       cursor < length - 1 && ["Ctrl-S", verb],
@@ -88,7 +99,8 @@ export function formDialog<Name extends string>(
   }
 
   function rowLines(row: Row, isHere: boolean, width: number): Line[] {
-    const { label, input, isMultiline, suggestions = [] } = row;
+    const { label, input, isMultiline } = row;
+    const suggestions = completions.length > 1 ? completions : (row.suggestions ?? []);
     const room = width - labelWidth - 2;
     const own = isHere && isMultiline && input.text ? input.lines(room, MOST_ROWS) : [valueLine(row, isHere, room)];
     const others = isHere ? windowOf(suggestions, suggestions.indexOf(input.text), MOST_SUGGESTIONS_SHOWN) : [];
@@ -119,6 +131,11 @@ export function formDialog<Name extends string>(
       const { options, isMultiline, suggestions = [] } = row;
       const key = isMultiline && press.isLineFeed ? "\n" : press.key;
       problem = undefined;
+      completions = (key === "tab" && row.completions?.(row.input.text)) || [];
+      if (completions.length > 0) {
+        row.input.text = commonStart(completions);
+        return undefined;
+      }
       if (key === "escape" || (options && key === "q")) return CANCEL;
       if (key === "ctrl-s" || (key === "enter" && row === shown.at(-1))) return passes(shown) ? values() : undefined;
       const step = key === "enter" ? Number(passes([row])) : (FIELD_STEPS[key] ?? (options && LETTER_STEPS[key]));

@@ -35,9 +35,9 @@ export function askForReply(
 ): void {
   const { id, name } = session;
   const keep = (text: string): void => app.drafts.keep(id, text);
-  function plan(): ReplyPlan {
+  function plan(text: string): ReplyPlan {
     const now = app.selection.withId(id);
-    return now ? replyPlan(now, app.selection.detailOf(now)) : { words: "That session has gone." };
+    return now ? replyPlan(now, app.selection.detailOf(now), text) : { words: "That session has gone." };
   }
   async function submit(text: string, when: PromptTiming): Promise<void> {
     // What was typed is not lost if this fails: the next `r` starts from it.
@@ -48,7 +48,7 @@ export function askForReply(
       return app.ask(confirmation(commandQuestion(name, text), run, () => askForReply(app, session)));
     }
     if (before) await before;
-    await send(app, session, text, before && plan().when === "now" ? "now" : when);
+    await send(app, session, text, before && plan(text).when === "now" ? "now" : when);
   }
   const onEditExternally = (text: string): Promise<void> =>
     app.handOver(async () => {

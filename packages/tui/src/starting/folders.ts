@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 
@@ -16,3 +16,18 @@ export function typedFolder(text: string): string {
 }
 
 export const isFolder = (path: string): boolean => existsSync(`${path}/.`);
+
+/** The folders whose paths start with this text, written as it is. None if the text names a folder already. */
+export function folderCompletions(text: string): string[] {
+  if (isFolder(typedFolder(text))) return [];
+  const lead = text.slice(0, text.lastIndexOf("/") + 1);
+  const parent = typedFolder(lead);
+  try {
+    return readdirSync(parent)
+      .filter((name) => name.startsWith(text.slice(lead.length)) && isFolder(`${parent}/${name}`))
+      .map((name) => lead + name);
+  } catch {
+    // The form says that there is no such folder when the user goes on.
+    return [];
+  }
+}

@@ -5,7 +5,7 @@ import type { StartActions, StartMeans, StartOutcome } from "../options.js";
 import { type App, type Binding, when } from "../page.js";
 import { bold } from "../text/line.js";
 import { shortPath } from "../text/path.js";
-import { isFolder, typedFolder } from "./folders.js";
+import { folderCompletions, isFolder, typedFolder } from "./folders.js";
 import { attemptStart } from "./outcome.js";
 
 type Form = Values<"cwd" | "agent" | "worktree" | "prompt">;
@@ -27,6 +27,7 @@ function openForm(app: App, starts: StartActions): void {
         label: "Folder",
         initial: draft?.cwd ?? suggestions[0],
         suggestions,
+        completions: folderCompletions,
         check: ({ cwd }) => (cwd.trim() && isFolder(typedFolder(cwd)) ? undefined : `There is no folder "${cwd}".`),
       },
       { name: "agent", label: "Agent", options: agents, initial: draft?.agent ?? agent },

@@ -168,7 +168,7 @@ export function bottomDetail(props: DetailProps): DetailView {
   ];
   const running = labelled("Still running", session.background?.join(", ") ?? null);
   const room = height - top.length - running.length;
-  const message = session.state === "idle" ? markdownLines(session.lastMessage ?? "", width - 2) : [];
+  const message = session.state === "idle" && room > 2 ? markdownLines(session.lastMessage ?? "", width - 2) : [];
   const said =
     message.length > 1 && message.length < room
       ? [[dim("Last said:")], ...indented(message, 2)]

@@ -14,7 +14,7 @@ export function Actions({ session, detail }: { session: Session; detail: Session
   const isInReach = useInReach(session);
   const { isBusy, act } = useAction();
   const [draft, setDraft] = useDraft(`reply.${id}`);
-  const { when, words, canSteer, canSendNow } = replyPlan(session, detail);
+  const { when, words, canSteer, canSendNow } = replyPlan(session, detail, draft);
   const buttons = useRef<HTMLDivElement>(null);
   // Interrupt takes the place of another button when a turn begins, so a tap that was under way must not hit it.
   const isSettled = useSettled(buttons, actions.join());

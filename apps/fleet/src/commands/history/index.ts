@@ -8,7 +8,7 @@ export const history: Command = (parser) =>
     (command) =>
       withFreeWords(command)
         .positional("text", { type: "string", array: true, describe: "Words in a title, a prompt or an answer" })
-        .option("tool", { type: "string", requiresArg: true, describe: "Only this agent's" })
+        .option("tool", { type: "string", alias: "agent", requiresArg: true, describe: "Only this agent's" })
         .option("since", {
           type: "string",
           requiresArg: true,

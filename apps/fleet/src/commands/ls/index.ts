@@ -16,7 +16,7 @@ export const ls: Command = (parser) =>
           choices: [...new Set([...GROUPS, ...STATES])],
           describe: "Only sessions in these states",
         })
-        .option("tool", { ...REPEATABLE, describe: "Only sessions of these agents" })
+        .option("tool", { ...REPEATABLE, alias: "agent", describe: "Only sessions of these agents" })
         .option("json", { type: "boolean", describe: "Print a JSON array" }),
     async (options) => (await import("./run.js")).listSessions(options),
   );

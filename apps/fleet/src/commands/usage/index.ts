@@ -9,10 +9,10 @@ export const usage: Command = (parser) =>
     (command) =>
       command
         .option("by", {
-          choices: ["day", "project", "tool", "model", "session"] as const,
+          choices: ["day", "project", "agent", "tool", "model", "session"] as const,
           default: "day" as const,
           requiresArg: true,
-          describe: "What makes a row",
+          describe: "What makes a row; agent and tool are the same",
         })
         .option("since", {
           type: "string",
@@ -22,6 +22,9 @@ export const usage: Command = (parser) =>
         })
         .option("all", { type: "boolean", conflicts: "since", describe: "All that the agents still keep" })
         .option("json", { type: "boolean", describe: "Print JSON" }),
-    async ({ by, since = USUAL_PERIOD, all, json }) =>
-      (await import("./run.js")).showUsage({ by: last(by), since: all ? undefined : sinceOption(since) }, json),
+    async ({ by, since = USUAL_PERIOD, all, json }) => {
+      const word = last(by);
+      const query = { by: word === "agent" ? "tool" : word, since: all ? undefined : sinceOption(since) } as const;
+      await (await import("./run.js")).showUsage(query, json);
+    },
   );

@@ -15,20 +15,20 @@ const sessionsNow = (): Promise<Session[]> => withSessions(sources, ({ sessions 
 function cellsOf({ path, branch, sessions, changed, unmerged }: WorktreeState): Line[] {
   const merged = unmerged === null ? "unknown" : unmerged === 0 ? "yes" : `no, ${plural(unmerged, "commit")}`;
   return [
-    shortPath(path),
     branch ?? "",
     sessions.map((session) => `${session.name} (${stateWord(session)})`).join(", ") || "-",
     unmerged === null ? "unknown" : changed.length > 0 ? plural(changed.length, "file") : "-",
     merged,
+    shortPath(path),
   ].map((text) => [span(text)]);
 }
 
 export async function showWorktrees({ json }: { json?: boolean }): Promise<void> {
   const states = (await listWorktrees(paths, await sessionsNow())).map(({ state }) => state);
-  const headings = ["FOLDER", "BRANCH", "SESSION", "CHANGES", "MERGED"].map((title) => [dim(title)]);
+  const headings = ["BRANCH", "SESSION", "CHANGES", "MERGED", "FOLDER"].map((title) => [dim(title)]);
   if (json) printJson(states);
   else if (states.length === 0) tell(NONE);
-  else printLines(columns([headings, ...states.map(cellsOf)]));
+  else printLines(columns([headings, ...states.map(cellsOf)], process.stdout.columns || undefined));
 }
 
 const verdict = (word: string, path: string, keptFor: readonly string[]): Line[] => [

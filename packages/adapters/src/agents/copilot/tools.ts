@@ -32,6 +32,7 @@ export const DIALOG_TOOLS = new Map<string, RequestKind>([
 
 const Dialog = z.object({ message: text, question: text, summary: text });
 const Choices = z.object({ requestedSchema: z.unknown().optional(), choices: z.array(z.string()).optional() });
+const Shell = z.looseObject({ initial_wait: z.number().optional() });
 const FileInput = z.looseObject({ path: z.string(), file_text: text, old_str: text, new_str: text });
 
 function dialogText(toolName: string, input: unknown): string | undefined {
@@ -43,6 +44,12 @@ export function summarize(toolName: string, input: unknown): string {
   const words = dialogText(toolName, input);
   if (words === undefined) return summarizeCall(NAMES.get(toolName) ?? toolName, input);
   return toolName === "ask_user" ? summaryLine(words) : headline(words);
+}
+
+/** How long Copilot waits for a command's first output has no bearing on what runs. */
+function describeShell(input: unknown): Partial<RequestDetail> | undefined {
+  const { initial_wait: _, ...rest } = Shell.safeParse(input).data ?? {};
+  return describeCommand("command" in rest ? rest : input);
 }
 
 function describeFileCall(toolName: string, input: unknown): Partial<RequestDetail> | undefined {
@@ -63,5 +70,5 @@ export function describe(toolName: string, input: unknown): Partial<RequestDetai
     return { text: joinLines(words, formFields(requestedSchema), inputAsText(choices)) };
   }
   if (toolName === "apply_patch" && typeof input === "string") return describeChanges(patchChanges(input));
-  return toolName === "bash" ? describeCommand(input) : describeFileCall(toolName, input);
+  return toolName === "bash" ? describeShell(input) : describeFileCall(toolName, input);
 }

@@ -1,5 +1,5 @@
 import { FleetError, printable } from "@fleet/protocol";
-import { isSlashCommand } from "@fleet/protocol/internal";
+import { commandSign, isSlashCommand, visiblePart } from "@fleet/protocol/internal";
 
 const usage = (message: string, hint: string): FleetError => new FleetError(message, { hint, exitCode: 2 });
 
@@ -9,15 +9,12 @@ export const takenAsCommand = (start: string): FleetError =>
     "Put a word before it, or type it in its terminal.",
   );
 
-/** Without what the user can't see, by which a command could pass for a prompt. */
-export const visiblePart = (text: string): string => text.replace(/\p{DI}/gu, "").trim();
-
 /** The text as it is sent. Throws for one that is empty, or that is a command and was not confirmed as one. */
 export function promptText(given: string, isCommand: boolean): string {
   const text = printable(given.replace(/\r\n?/g, "\n")).trim();
   if (visiblePart(text) === "") throw usage("The reply is empty.", "Give it some text.");
   if (isCommand && !isSlashCommand(text)) throw usage("That is no slash command.", "Send it as a prompt.");
-  const [start] = /^[/!]/.exec(visiblePart(text)) ?? [];
+  const start = commandSign(text);
   if (start !== undefined && !isCommand) throw takenAsCommand(start);
   return text;
 }

@@ -1,11 +1,12 @@
 import { setTimeout as pause } from "node:timers/promises";
 import type { Replies } from "@fleet/adapters";
 import { FleetError } from "@fleet/protocol";
+import { visiblePart } from "@fleet/protocol/internal";
 import type { SessionRecord } from "@fleet/state";
 import { type PaneView, pasteIfUnchanged, pressIfUnchanged } from "@fleet/terminals/internal";
 import { within } from "../../within.js";
 import { whyClosed, whyNotNow } from "../prompts/actions.js";
-import { takenAsCommand, visiblePart } from "../prompts/text.js";
+import { takenAsCommand } from "../prompts/text.js";
 import { ORDER, REPLY, refused } from "../refusals.js";
 import type { ControlParts } from "../transport.js";
 import { viewToType } from "./guards.js";
