@@ -26,6 +26,7 @@ test("the help groups the commands by job, and a slip gets a suggestion", async 
     ],
     [["allow"], "An argument is missing. It takes `fleet allow <request>`."],
     [["send", "shop", "Commit", "it"], "`fleet send <session> [text]`. Put words that belong together in quotes."],
+    [["worktree", "remove"], "It takes list or prune."],
     [["zzzzzz"], "Add --help"],
   ];
   for (const [args, hint] of slips)

@@ -8,7 +8,7 @@ import { finished } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
 import { builtInAdapters } from "@fleet/adapters/built-in";
 import { fleetPaths } from "@fleet/hook-client";
-import { hookCommand, installRuntime } from "@fleet/hook-client/internal";
+import { CLIENT_STARTS_MS, hookCommand, installRuntime } from "@fleet/hook-client/internal";
 import { openCollector, otherHooksRun, readJournal } from "@fleet/journal";
 import { systemProcesses } from "@fleet/system";
 import type { Scratch } from "./scratch.js";
@@ -89,7 +89,8 @@ export async function fireHook(
   options?: HookOptions,
 ) {
   // The test plays the agent, so fleet would take a program that it has only just started for a slow hook of the user's.
-  await until("the test's own programs to age", () => !otherHooksRun(systemProcesses, process.pid, Date.now()));
+  const lateMs = event === "PermissionRequest" ? CLIENT_STARTS_MS : 0;
+  await until("the test's own programs to age", () => !otherHooksRun(systemProcesses, process.pid, Date.now(), lateMs));
   return endedOrHeld(scratch, event, () => runHook(scratch, installedCommand(scratch, tool, event), input, options));
 }
 

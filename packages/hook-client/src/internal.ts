@@ -3,7 +3,7 @@
 export { type Channel, deliver, type Outcome, sent, skipped } from "./alerts/channel.js";
 export { commandChannel, endCommands } from "./alerts/command.js";
 export { alertLine, alertOf, FRESH_MS, isWanted, limitAlert, type Need, testAlert } from "./alerts/compose.js";
-export { waitForDeciders } from "./alerts/deciders.js";
+export { CLIENT_STARTS_MS, waitForDeciders } from "./alerts/deciders.js";
 export { desktopChannel } from "./alerts/desktop.js";
 export { deliverDirectly } from "./alerts/direct.js";
 export { describeNeed } from "./alerts/new-needs.js";

@@ -32,3 +32,11 @@ test("it also replaces one whose stop isn't confirmed yet, which comes back if i
   expect(play(...cleared).rows).toEqual({ second: "idle/new" });
   expect(play(...cleared, call("Bash: make")).rows).toEqual({ s: "active", second: "idle/new" });
 });
+
+test.each(["SessionStart", "SessionInfo"])("%s replaces a found row whose start dialog has closed unseen", (event) => {
+  const found = { session_id: "pid-7", via: "process", ...inProcess(7) };
+  const dialog = { ...found, event: "Request", request_kind: "input", summary: "Trust?", outlasts_call: true };
+  const matched = { event, replaces: true, concurrent: true, ...inProcess(7) };
+  const { rows } = play({ ...found, event: "Found" }, [dialog, "waiting/input"], prompt("Go"), matched);
+  expect(rows).toEqual({ s: "thinking" });
+});

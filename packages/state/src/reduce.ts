@@ -105,9 +105,12 @@ function marked(session: SessionRecord, entry: JournalEntry): SessionRecord {
   return session;
 }
 
-/** One that has stopped doesn't count, though its stop isn't confirmed yet. If it does go on, its work revives it. */
-const worksOn = ({ state, isStopUnconfirmed }: SessionRecord): boolean =>
-  state === "waiting" || ((state === "active" || state === "thinking") && !isStopUnconfirmed);
+/**
+ * One that has stopped doesn't count, though its stop isn't confirmed yet. If it does go on, its work revives it. Nor does
+ * a found row: its process has now reported, and so is past the dialog at which it was last seen.
+ */
+const worksOn = ({ state, outcome, isStopUnconfirmed }: SessionRecord): boolean =>
+  state === "waiting" ? outcome !== "found" : (state === "active" || state === "thinking") && !isStopUnconfirmed;
 
 /** One process has one row: `/clear` replaces its session, and a session replaces its process's "found" row. */
 function replacedBy(

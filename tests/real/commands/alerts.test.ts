@@ -30,6 +30,7 @@ test("a need alerts once across the hand-over between an observer and hook clien
   const told = () => alerts().map(({ text }) => text);
 
   await fire("PermissionRequest", bash("one"));
+  await until("the client's alert", () => told().includes("Bash: one"));
   const first = await startObserver(scratch);
   await fire("Notification", LATE);
   await fire("PostToolUse", bash("one"));

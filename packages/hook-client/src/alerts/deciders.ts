@@ -11,7 +11,7 @@ const LOOK_MS = 200;
 const HOOKS_DECIDE_MS = 10_000;
 const REVIEWER_DECIDES_MS = 30_000;
 /** A request is dated by its client, which a busy machine takes this long to start. */
-const CLIENT_STARTS_MS = 900;
+export const CLIENT_STARTS_MS = 900;
 /** The evidence of an approval takes this long to show. */
 const APPROVAL_SHOWS_MS = 1200;
 
