@@ -1,5 +1,6 @@
 // Reading the end of a 200 MB transcript, and what a session with a transcript and a checkout costs while it is idle.
 import { ok, strictEqual } from "node:assert";
+import { randomUUID } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { CLI } from "../support/cli.js";
@@ -16,13 +17,26 @@ import { peakMegabytes, residentMegabytes } from "./usage.js";
 const BYTES = 200 * 1024 * 1024;
 const OUTPUT = "A line of a command's output, about as long as they are.\n".repeat(80);
 
+/** The responses have their token counts, so the observer also works out the session's cost. */
 function fill(transcript) {
+  const usage = { input_tokens: 10, cache_read_input_tokens: 50_000, output_tokens: 200 };
+  const says = (block: object) =>
+    transcript.row("assistant", undefined, {
+      message: { id: randomUUID(), model: "claude-opus-4-5", role: "assistant", content: [block], usage },
+    });
   for (let turn = 0; statSync(transcript.path).size < BYTES; turn++) {
     transcript.prompt(`Task ${turn}`);
-    transcript.row("attachment", undefined, { attachment: { type: "prompt_snapshot", text: OUTPUT.repeat(12) } });
-    for (let call = 0; call < 12; call++)
-      transcript.call("Bash", { command: `npm test -- ${call}` }, OUTPUT, { stdout: OUTPUT });
-    transcript.answer(LONG_ANSWER.slice(0, 2000).replace("Summary", `Turn ${turn}`));
+    transcript.row("attachment", undefined, {
+      message: undefined,
+      attachment: { type: "prompt_snapshot", text: OUTPUT.repeat(12) },
+    });
+    for (let call = 0; call < 12; call++) {
+      const id = randomUUID();
+      says({ type: "tool_use", id, name: "Bash", input: { command: `npm test -- ${call}` } });
+      const message = { role: "user", content: [{ tool_use_id: id, type: "tool_result", content: OUTPUT }] };
+      transcript.row("user", undefined, { message, toolUseResult: { stdout: OUTPUT } });
+    }
+    says({ type: "text", text: LONG_ANSWER.slice(0, 2000).replace("Summary", `Turn ${turn}`) });
   }
 }
 

@@ -7,10 +7,10 @@ import manifest from "../../package.json" with { type: "json" };
 // Not from context.ts, whose adapters would slow the dashboard's first frame.
 const paths = fleetPaths();
 
-// A small V8 young generation keeps the memory use of this mostly idle process low.
+// V8 then collects garbage early, which keeps this mostly idle process small, also after it has read a long transcript.
 export const command = [
   process.execPath,
-  "--max-semi-space-size=2",
+  "--optimize-for-size",
   fileURLToPath(new URL("observer.js", import.meta.url)),
 ] as const;
 const own = { paths, command, version: manifest.version };
