@@ -35,7 +35,7 @@ export async function startObserver(scratch: Scratch, options?: RunOptions) {
   const variables = Object.entries({ ...scratch.env, ...options?.env, FLEET_HOME: paths.home }).map((pair) =>
     pair.join("="),
   );
-  const program = [process.execPath, "--optimize-for-size", join(dirname(CLI), "observer.js")];
+  const program = [process.execPath, "--max-semi-space-size=2", join(dirname(CLI), "observer.js")];
   (await ensureObserver(paths, ["env", "-i", ...variables, ...program])).close();
   const pid = observerPid(paths);
   const identity = systemProcesses.read(pid);

@@ -7,10 +7,10 @@ import manifest from "../../package.json" with { type: "json" };
 // Not from context.ts, whose adapters would slow the dashboard's first frame.
 const paths = fleetPaths();
 
-// V8 then collects garbage early, which keeps this mostly idle process small, also after it has read a long transcript.
+// A small V8 young generation keeps the memory use of this mostly idle process low.
 export const command = [
   process.execPath,
-  "--optimize-for-size",
+  "--max-semi-space-size=2",
   fileURLToPath(new URL("observer.js", import.meta.url)),
 ] as const;
 const own = { paths, command, version: manifest.version };
