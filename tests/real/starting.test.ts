@@ -1,5 +1,7 @@
+import { spawn } from "node:child_process";
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { systemProcesses } from "@fleet/system";
 import { expect, test } from "vitest";
 import { fleetOk } from "../support/observer.js";
 import { unlessBrief } from "./support/brief.js";
@@ -147,8 +149,17 @@ test("restore brings back the three sessions of a killed tmux server, and not th
   await expect.poll(stage.cells, SLOW).toEqual(drivers.map(() => "idle/done"));
   const before = (await observer.list()).filter(({ name }) => name !== "repo-3").map(({ id }) => id);
   await agents[3].quit();
+  // A server closes its panes first, and then waits for its clients. With a slow one, the agents end before it does.
+  const server = Number(stage.tmux.command("display-message", "-p", "#{pid}"));
+  const client = spawn("tmux", ["-S", stage.tmux.socket, "-C", "attach"], { env: stage.scratch.env });
+  stage.scratch.defer(() => client.kill("SIGKILL"));
+  await expect.poll(() => stage.tmux.command("list-clients")).not.toBe("");
+  client.kill("SIGSTOP");
   stage.tmux.command("kill-server");
   await expect.poll(async () => (await observer.list()).filter(({ ended }) => ended)).toHaveLength(4);
+  expect(systemProcesses.read(server)).toBeDefined();
+  client.kill("SIGKILL");
+  await expect.poll(() => systemProcesses.read(server)).toBeUndefined();
 
   stage.restartTmux();
   const env = Object.assign({}, ...[claude, codexDaemon, pi].map((driver) => stage.prepare(driver)));

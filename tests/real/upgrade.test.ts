@@ -156,7 +156,9 @@ test("a request that is open during the upgrade is answered by the new commands"
     fleet.attempt("interrupt", "shop"),
     fleet.attempt("rename", "shop", "Release"),
     fleet.attempt("send", "shop", "Then tag it", "--queue"),
+    fleet.attempt("new", "claude", "--detached"),
   ]);
+  expect((await fleet.attempt("doctor")).stdout).toMatch(/it is version 0\.1\.0.*\s+.*Answer its open requests/);
   expect([shown, log, queue]).toEqual([expect.stringContaining("git push"), expect.stringContaining("Ship it"), []]);
   for (const result of refused) expect(result).toMatchObject({ code: 1, stderr: whyKept });
   // A plain reply gets through to the old observer, which has its own reason to refuse this one.

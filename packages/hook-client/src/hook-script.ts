@@ -77,7 +77,13 @@ fi
 tmux=
 server=\${TMUX%,*}
 server=\${server##*,}
-[ "$server" ] && { ! kill -0 "$server" || { [ "$proc" ] && read -r stat <"/proc/$server/stat" && [ -z "\${stat##*) Z *}" ]; }; } && tmux=gone
+# A server that is killed closes its panes at once, but stays until its clients have gone.
+is_ending() {
+  read -r stat <"/proc/$server/stat" && [ -z "\${stat##*) Z *}" ] && return
+  for file in "/proc/$server/fd/"*; do [ "$file" -ef /dev/ptmx ] && return 1; done
+  [ -L "$file" ]
+}
+[ "$server" ] && { ! kill -0 "$server" || { [ "$proc" ] && is_ending; }; } && tmux=gone
 
 # A fixed number of slots keeps the inbox bounded when nothing collects it.
 record() {

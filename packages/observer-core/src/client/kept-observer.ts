@@ -19,6 +19,16 @@ export async function holdsHook(connection: Connection): Promise<boolean> {
   return own.some(({ requests }) => requests.some(({ by }) => by === "hook" || by === "away"));
 }
 
+const tooOld = (): FleetError =>
+  new FleetError(`${STILL_OLD}, which can't do that.`, {
+    hint: `${UNTIL_WHEN} \`fleet observer stop\` ends it now, and leaves them to their terminals.`,
+  });
+
+/** For work that the old observer would spoil without refusing any call. */
+export async function refuseIfKept(connection: Connection): Promise<void> {
+  if ((await connection.call("status", {})).version === "0.1.0") throw tooOld();
+}
+
 const withActions = (session: Session): Session => ({ ...session, actions: actionsOf(session) });
 
 function completed(update: Update): Update {
@@ -35,9 +45,7 @@ async function callInOldTerms(old: Connection, call: ControlCall, deadline: numb
   const { method, ...params } = call;
   return old.call(method, params as never, deadline).catch((error: unknown) => {
     if (!isUnknownCall(error)) throw error;
-    throw new FleetError(`${STILL_OLD}, which can't do that.`, {
-      hint: `${UNTIL_WHEN} \`fleet observer stop\` ends it now, and leaves them to their terminals.`,
-    });
+    throw tooOld();
   });
 }
 

@@ -6,6 +6,13 @@ import { type EvidenceContext, liveSessions, type Source } from "./context.js";
 /** Detecting a zombie or a reused pid is costly, so an idle or failed session is checked only this often. */
 const TICKS_PER_FULL_CHECK = 30;
 
+/** A tmux server that is killed closes its panes at once, but stays until its clients have gone. */
+function hasServerGone(processes: EvidenceContext["processes"], pid: number): boolean {
+  if (!processes.read(pid)) return !processes.isUnknown(pid);
+  const files = processes.openFiles(pid);
+  return files.length > 0 && !files.some((path) => path.endsWith("/ptmx"));
+}
+
 export function exits(context: EvidenceContext): Source {
   const checked = new WeakSet<SessionRecord>();
   return {
@@ -29,9 +36,9 @@ export function exits(context: EvidenceContext): Source {
       const timeOf = (session: SessionRecord): number => (tick === 0 ? session.updatedAt + 1 : Date.now());
       function isLost({ updatedAt, env }: SessionRecord): boolean {
         const server = tmuxServerOf(env);
-        const hasServerGone =
-          server !== undefined && !context.processes.read(server) && !context.processes.isUnknown(server);
-        return hasServerGone || (tick === 0 && updatedAt < bootTime());
+        return (
+          (server !== undefined && hasServerGone(context.processes, server)) || (tick === 0 && updatedAt < bootTime())
+        );
       }
       context.record(
         gone.map((session) =>

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Connection } from "@fleet/observer-core/client";
+import { refuseIfKept } from "@fleet/observer-core/internal";
 import { FleetError, oneLine, type Session } from "@fleet/protocol";
 import { hasEnded } from "@fleet/protocol/internal";
 import { errorCode, readText } from "@fleet/system";
@@ -82,7 +83,9 @@ async function waitForRow(start: Start, launch: Launch, opener: Opener, connecti
 }
 
 /** Starts the agent in a tab of its own, where it lives on without fleet. */
-export function openTab(start: Start, opener: Opener, connection: Connection): Promise<Opened> {
+export async function openTab(start: Start, opener: Opener, connection: Connection): Promise<Opened> {
+  // The selector that is returned would find nothing there.
+  await refuseIfKept(connection);
   return carryOut(start, async (launch) => {
     const { id, notes } = start;
     const { adapter, cwd } = launch;

@@ -67,7 +67,10 @@ export function checkObserver(answer: ObserverStatus | Problem | undefined, vers
     .filter(([part]) => part !== "config.json")
     .map(([part, text]) => ({ problem: `${part}: ${text}`, remedy: `Mend the cause. If the fault stays: ${RESTART}` }));
   if (answer.version !== version) {
-    problems.unshift({ problem: `it is version ${answer.version}, and this fleet is ${version}`, remedy: RESTART });
+    // Restarting that one would take its open requests away from fleet.
+    const remedy =
+      answer.version === "0.1.0" ? "Answer its open requests, if it has any, and run `fleet observer start`." : RESTART;
+    problems.unshift({ problem: `it is version ${answer.version}, and this fleet is ${version}`, remedy });
   }
   return problems.length > 0 ? problems.map(fault) : [ok(`pid ${answer.pid}, ${counted(answer.sessions, "session")}`)];
 }
