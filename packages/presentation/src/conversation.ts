@@ -51,8 +51,7 @@ export const COMPACTED = "The conversation was compacted here";
 /** Who says a text. A subagent's prompt is its task, and not the user's words. */
 export function speakerOf({ type }: ConversationText, tool: string, isSubagent: boolean): string {
   if (type === "prompt") return isSubagent ? "Task" : "You";
-  if (isSubagent) return "Subagent";
-  return tool === "opencode" ? "OpenCode" : tool.charAt(0).toUpperCase() + tool.slice(1);
+  return isSubagent ? "Subagent" : tool.charAt(0).toUpperCase() + tool.slice(1);
 }
 
 export const noConversation = ({ reason }: Session): string =>
