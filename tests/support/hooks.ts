@@ -61,7 +61,8 @@ export function startHook(scratch: Scratch, command: string, { env, shell = "/bi
 /** Runs a command with this input, and waits for whatever it starts. */
 export async function runHook(scratch: Scratch, command: string, input: string | Buffer, options?: HookOptions) {
   const { stdin, result, settled } = startHook(scratch, command, options);
-  stdin.end(input);
+  // Even an empty write fails if a command that reads nothing has ended already.
+  stdin.end(input || undefined);
   return (await Promise.all([result, settled]))[0];
 }
 
