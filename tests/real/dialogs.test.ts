@@ -42,8 +42,10 @@ async function sideBySide(driver, files: Record<string, string>) {
     const done = `Turn ${++turns} is over.`;
     await agent.prompt(`Turn ${turns}`, [...steps, say(done)]);
     const { session } = await until("a request", async () => (await openRequests(observer))[0], 45_000);
-    await agent.pane.waitFor(dialog);
-    const own = agent.pane.text().split(`Turn ${turns}`).at(-1);
+    const own = await agent.pane.until(String(dialog), () => {
+      const ofTurn = agent.pane.text().split(`Turn ${turns}`).at(-1);
+      return dialog.test(ofTurn) && ofTurn;
+    });
     const fleets = /^Wants [\s\S]*?\n\n/m.exec(await fleetOk(scratch, ["show", session]))[0];
     if (process.env.SHOW_DIALOGS) console.log(`${own}\n\n${fleets}`);
     const changed = (await shown(scratch, session)).requests[0].effect.files.filter(({ hunks }) => hunks);
@@ -66,14 +68,23 @@ test("Claude: fleet shows what its dialog shows, and the file becomes what fleet
     const file_path = scratch.path(`project/${name}`);
     return [call("Read", { file_path }), call(tool, { file_path, ...input })];
   };
-  const editing = (name: string, input: object) => approved(onFile("Edit", name, input), /want to make this edit/);
+  // Its dialog may show before the diff in it, so the diff's last line is waited for too.
+  const editing = (name: string, input: object, dialog = /want to make this edit/) =>
+    approved(onFile("Edit", name, input), dialog);
 
-  const overwrite = await approved(onFile("Write", "long.txt", { content: "one\n" }), /want to overwrite/);
+  const overwrite = await approved(
+    onFile("Write", "long.txt", { content: "one\n" }),
+    /1 \+one[\s\S]*want to overwrite/,
+  );
   expect(overwrite.fleets).toContain("replaces long.txt  1 added, 12 removed");
   expect(changedRows(overwrite.fleets)).toEqual(changedRows(overwrite.own));
 
   const new_string = numbered(7).replace("line 1", "first").replace("line 7", "last");
-  const edit = await editing("seven.txt", { old_string: numbered(7), new_string });
+  const edit = await editing(
+    "seven.txt",
+    { old_string: numbered(7), new_string },
+    /7 \+last[\s\S]*want to make this edit/,
+  );
   expect(edit.fleets).toContain("edits seven.txt  2 added, 2 removed");
   expect(changedRows(edit.fleets)).toEqual(changedRows(edit.own));
 
