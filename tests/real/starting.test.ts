@@ -155,7 +155,8 @@ test("restore brings back the three sessions of a killed tmux server, and not th
   stage.scratch.defer(() => client.kill("SIGKILL"));
   await expect.poll(() => stage.tmux.command("list-clients")).not.toBe("");
   client.kill("SIGSTOP");
-  stage.tmux.command("kill-server");
+  // It also closes them one by one, so the first agent's last hook may run while the other panes are open.
+  stage.tmux.command("kill-pane", "-t", agents[0].pane.id, ";", "run-shell", "-d", "0.2", ";", "kill-server");
   await expect.poll(async () => (await observer.list()).filter(({ ended }) => ended)).toHaveLength(4);
   expect(systemProcesses.read(server)).toBeDefined();
   client.kill("SIGKILL");

@@ -77,13 +77,24 @@ fi
 tmux=
 server=\${TMUX%,*}
 server=\${server##*,}
-# A server that is killed closes its panes at once, but stays until its clients have gone.
-is_ending() {
+# A server that is killed closes its panes one by one, and then stays until its clients have gone.
+is_gone() {
+  kill -0 "$server" || return 0
+  [ "$proc" ] || return 1
   read -r stat <"/proc/$server/stat" && [ -z "\${stat##*) Z *}" ] && return
   for file in "/proc/$server/fd/"*; do [ "$file" -ef /dev/ptmx ] && return 1; done
   [ -L "$file" ]
 }
-[ "$server" ] && { ! kill -0 "$server" || { [ "$proc" ] && is_ending; }; } && tmux=gone
+has_lost_terminal() {
+  [ "$proc" ] && [ -c "/proc/$agent/fd/0" ] || return 1
+  for file in /dev/pts/* /dev/null /dev/tty; do [ "/proc/$agent/fd/0" -ef "$file" ] && return 1; done
+  return 0
+}
+# Where the agent's own pane has closed, nobody waits for it, so the other panes get a moment to follow.
+case $server:$event in
+  ?*:*[Ss]essionEnd) has_lost_terminal && for _ in 1 2 3 4 5 6 7; do is_gone && break; sleep 0.1; done ;;
+esac
+[ "$server" ] && is_gone && tmux=gone
 
 # A fixed number of slots keeps the inbox bounded when nothing collects it.
 record() {
