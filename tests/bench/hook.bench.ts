@@ -3,12 +3,14 @@ import { deepStrictEqual, strictEqual } from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
+import { createTmux } from "../real/support/tmux.js";
 import { claudeInput, installedCommand, installHookScript, journal, SILENT } from "../support/hooks.js";
 import { startObserver } from "../support/observer.js";
 import type { Scratch } from "../support/scratch.js";
 import { type Measurement, median, ms } from "./measurement.js";
 
 const ROUNDS = 60;
+const PANES = 20;
 const CALL = { tool_name: "Bash", tool_input: { command: "npm test" } };
 const OUTPUT = { tool_response: { stdout: "ok\n".repeat(1000) } };
 
@@ -69,8 +71,13 @@ async function compare(scratch: Scratch, observer: string, catchUp?: () => Promi
 export default (async (scratch) => {
   installHookScript(scratch);
   const down = await compare(scratch, "down");
-  const up = await compare(scratch, "up", (await startObserver(scratch)).list);
+  const { list } = await startObserver(scratch);
+  const up = await compare(scratch, "up", list);
+  const tmux = createTmux(scratch);
+  const panes = Array.from({ length: PANES }, () => tmux.openPane());
+  const inPane = { TMUX: tmux.command("display-message", "-p", "#{socket_path},#{pid},0"), TMUX_PANE: panes[0].id };
+  const inTmux = await compare({ ...scratch, env: { ...scratch.env, ...inPane } }, "up, in tmux", list);
   const recorded = journal(scratch).filter(({ via }) => via === "hook");
-  strictEqual(recorded.length, 2 * ROUNDS * TURN.length, "Every hook that was timed must have been recorded.");
-  return [...down, ...up];
+  strictEqual(recorded.length, 3 * ROUNDS * TURN.length, "Every hook that was timed must have been recorded.");
+  return [...down, ...up, ...inTmux];
 }) satisfies Measurement;

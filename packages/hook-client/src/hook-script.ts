@@ -44,6 +44,9 @@ function holdRules({ name: tool, hooks, answers }: Adapter): string[] {
   return (hooks?.events ?? []).flatMap(({ name, role }) => (role === "request" ? `  ${tool}:${name}) ${rule} ;;` : []));
 }
 
+const turnEvents = ({ name: tool, hooks }: Adapter): string[] =>
+  (hooks?.events ?? []).flatMap(({ name, role }) => (role === "turn" ? `${tool}:${name}` : []));
+
 function wakeRule(tool: string, { name, role, asksWith }: HookEvent): string[] {
   if (role) return [`  ${tool}:${name}) wake ;;`];
   const patterns = asksWith?.map((word) => `-e ${shellQuote(`"${word}"`)}`).join(" ");
@@ -94,7 +97,10 @@ has_lost_terminal() {
 case $server:$event in
   ?*:*[Ss]essionEnd) has_lost_terminal && for _ in 1 2 3 4 5 6 7; do is_gone && break; sleep 0.1; done ;;
 esac
-[ "$server" ] && is_gone && tmux=gone
+# The look at the server costs a tenth of a hook, so events that can't end a session go without it.
+case $tool:$event in
+  ${[...adapters.flatMap(turnEvents), "*:"].join(" | ")}) [ "$server" ] && is_gone && tmux=gone ;;
+esac
 
 # A fixed number of slots keeps the inbox bounded when nothing collects it.
 record() {
