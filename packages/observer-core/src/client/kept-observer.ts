@@ -25,8 +25,8 @@ const tooOld = (): FleetError =>
   });
 
 /** For work that the old observer would spoil without refusing any call. */
-export async function refuseIfKept(connection: Connection): Promise<void> {
-  if ((await connection.call("status", {})).version === "0.1.0") throw tooOld();
+export function refuseIfKept({ isKept }: Connection): void {
+  if (isKept) throw tooOld();
 }
 
 const withActions = (session: Session): Session => ({ ...session, actions: actionsOf(session) });
@@ -57,6 +57,7 @@ export function keptConnection(old: Connection): Connection {
   }
   return {
     ...old,
+    isKept: true,
     call(method, params, deadline) {
       callsUnderWay++;
       const result = callInOldTerms(old, { method, ...params } as ControlCall, deadline);

@@ -6,7 +6,7 @@ import { type EvidenceContext, liveSessions, type Source } from "./context.js";
 /** Detecting a zombie or a reused pid is costly, so an idle or failed session is checked only this often. */
 const TICKS_PER_FULL_CHECK = 30;
 
-/** A tmux server that is killed closes its panes at once, but stays until its clients have gone. */
+/** A tmux server that is killed closes its panes, and then stays until its clients have gone. */
 function hasServerGone(processes: EvidenceContext["processes"], pid: number): boolean {
   if (!processes.read(pid)) return !processes.isUnknown(pid);
   const files = processes.openFiles(pid);

@@ -85,7 +85,7 @@ async function waitForRow(start: Start, launch: Launch, opener: Opener, connecti
 /** Starts the agent in a tab of its own, where it lives on without fleet. */
 export async function openTab(start: Start, opener: Opener, connection: Connection): Promise<Opened> {
   // The selector that is returned would find nothing there.
-  await refuseIfKept(connection);
+  refuseIfKept(connection);
   return carryOut(start, async (launch) => {
     const { id, notes } = start;
     const { adapter, cwd } = launch;
