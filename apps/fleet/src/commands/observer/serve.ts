@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { installRuntime } from "@fleet/hook-client/internal";
 import { startObserver } from "@fleet/observer-core";
 import { unlessUnavailable } from "@fleet/system";
@@ -12,6 +13,9 @@ const starts = async (): Promise<Starts> => (await import("./page-starts.js")).p
 
 /** Runs the observer in this process until a signal stops it. */
 export async function serveObserver(onReady?: () => void): Promise<void> {
+  // V8 would let garbage grow to several times the live heap, as it does while a long transcript is read. The flag is
+  // set here because on the command line, a Node that no longer knows it would refuse to start.
+  setFlagsFromString("--heap-growing-percent=60");
   const page = join(runtime.bundles, "page");
   const observer = await startObserver({
     ...sources,
