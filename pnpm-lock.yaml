@@ -616,6 +616,9 @@ importers:
       '@fleet/presentation':
         specifier: workspace:*
         version: link:../presentation
+      '@fleet/system':
+        specifier: workspace:*
+        version: link:../system
       '@types/react':
         specifier: 19.3.4
         version: 19.3.4

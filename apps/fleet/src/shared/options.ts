@@ -30,8 +30,8 @@ export const allWords = (before: readonly string[], argv: Record<string, unknown
   ...((argv["--"] as string[] | undefined) ?? []),
 ];
 
-export const wrongUsage = (message: string): FleetError =>
-  new FleetError(message, { hint: "Add --help to see the usage.", exitCode: 2 });
+export const wrongUsage = (message: string, hint = "Add --help to see the usage."): FleetError =>
+  new FleetError(message, { hint, exitCode: 2 });
 
 /** The time from which `--since` counts. A date, or a number of days, starts at a local midnight. */
 export function sinceOption(value: string | string[]): number {

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { listFolder } from "@fleet/system";
 
 /** A folder as it is typed, pasted or dropped into a terminal. */
 export function typedFolder(text: string): string {
@@ -22,12 +23,7 @@ export function folderCompletions(text: string): string[] {
   if (isFolder(typedFolder(text))) return [];
   const lead = text.slice(0, text.lastIndexOf("/") + 1);
   const parent = typedFolder(lead);
-  try {
-    return readdirSync(parent)
-      .filter((name) => name.startsWith(text.slice(lead.length)) && isFolder(`${parent}/${name}`))
-      .map((name) => lead + name);
-  } catch {
-    // The form says that there is no such folder when the user goes on.
-    return [];
-  }
+  return listFolder(parent)
+    .filter((name) => name.startsWith(text.slice(lead.length)) && isFolder(`${parent}/${name}`))
+    .map((name) => lead + name);
 }

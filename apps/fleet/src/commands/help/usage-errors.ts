@@ -1,13 +1,10 @@
-import { FleetError } from "@fleet/protocol";
+import type { FleetError } from "@fleet/protocol";
 import { closestOf } from "../../shared/closest.js";
 import { wrongUsage } from "../../shared/options.js";
 import { JOBS } from "../index.js";
 import { entriesOf } from "./overview.js";
 
 const PASS_WORDS_ON = ["exec", "run", "lb"];
-
-const refusal = (message: string, hint: string | undefined): FleetError =>
-  hint ? new FleetError(message, { hint, exitCode: 2 }) : wrongUsage(message);
 
 /** A command's help starts with its usage. */
 const usageIn = (help: string): string => help.split("\n")[0] ?? "";
@@ -38,7 +35,7 @@ function wrongChoice(message: string, args: string[]): FleetError {
   if (choices.length === 0) return wrongUsage(message);
   const taker = args.some((word) => word.split("=")[0] === `--${name}`) ? `--${name}` : `\`fleet ${args[0]}\``;
   const closest = closestOf(choices, given);
-  return refusal(`${taker} takes ${anyOf(choices)}, not "${given}".`, closest && `Did you mean \`${closest}\`?`);
+  return wrongUsage(`${taker} takes ${anyOf(choices)}, not "${given}".`, closest && `Did you mean \`${closest}\`?`);
 }
 
 /** Turns a complaint of yargs into a cause and a remedy. `help` is that of the command. */
@@ -46,5 +43,5 @@ export async function usageError(message: string, args: string[], help: string):
   if (message.startsWith("Invalid values")) return wrongChoice(message, args);
   if (message.startsWith("Not enough non-option"))
     return wrongUsage(`An argument is missing. It takes \`${usageIn(help)}\`.`);
-  return refusal(message, message.startsWith("Unknown") ? await suggestionFor(args, help) : undefined);
+  return wrongUsage(message, message.startsWith("Unknown") ? await suggestionFor(args, help) : undefined);
 }

@@ -7,6 +7,7 @@ import {
   headline,
   inputAsText,
   joinLines,
+  lenient,
   patchChanges,
   reading,
   replacing,
@@ -32,7 +33,7 @@ export const DIALOG_TOOLS = new Map<string, RequestKind>([
 
 const Dialog = z.object({ message: text, question: text, summary: text });
 const Choices = z.object({ requestedSchema: z.unknown().optional(), choices: z.array(z.string()).optional() });
-const Shell = z.looseObject({ initial_wait: z.number().optional() });
+const Shell = z.looseObject({ initial_wait: lenient(z.number()) });
 const FileInput = z.looseObject({ path: z.string(), file_text: text, old_str: text, new_str: text });
 
 function dialogText(toolName: string, input: unknown): string | undefined {
@@ -49,7 +50,7 @@ export function summarize(toolName: string, input: unknown): string {
 /** How long Copilot waits for a command's first output has no bearing on what runs. */
 function describeShell(input: unknown): Partial<RequestDetail> | undefined {
   const { initial_wait: _, ...rest } = Shell.safeParse(input).data ?? {};
-  return describeCommand("command" in rest ? rest : input);
+  return describeCommand(rest);
 }
 
 function describeFileCall(toolName: string, input: unknown): Partial<RequestDetail> | undefined {
