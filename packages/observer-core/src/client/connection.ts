@@ -21,8 +21,6 @@ export interface Connection {
   /** Settles when either side has closed the connection. */
   closed: Promise<void>;
   close(): void;
-  /** Its observer is that of fleet 0.1, which is left running until its open requests have been answered. */
-  isKept?: boolean;
 }
 
 interface Reply {

@@ -5,6 +5,9 @@ import { type ControlCall, FleetError, type ObserverStatus, type Session, type U
 import type { Connection } from "./connection.js";
 import { actionsOf, isUnknownCall, receiptOfSend } from "./first-release.js";
 
+/** The mark stays out of `Connection`, since no program outside fleet is given a kept one. */
+type MarkedConnection = Connection & { isKept?: boolean };
+
 const CHECK_MS = 500;
 const STILL_OLD = "The observer is still that of fleet 0.1";
 const UNTIL_WHEN = "It is replaced once its open requests have been answered.";
@@ -25,7 +28,7 @@ const tooOld = (): FleetError =>
   });
 
 /** For work that the old observer would spoil without refusing any call. */
-export function refuseIfKept({ isKept }: Connection): void {
+export function refuseIfKept({ isKept }: MarkedConnection): void {
   if (isKept) throw tooOld();
 }
 
@@ -50,7 +53,7 @@ async function callInOldTerms(old: Connection, call: ControlCall, deadline: numb
 }
 
 /** A subscriber's connection closes once no hook is held, so that its next one replaces the observer. */
-export function keptConnection(old: Connection): Connection {
+export function keptConnection(old: Connection): MarkedConnection {
   let callsUnderWay = 0;
   async function closeIfFree(): Promise<void> {
     if (!(await holdsHook(old)) && callsUnderWay === 0) old.close();
