@@ -1,4 +1,5 @@
 import axe from "axe-core";
+import type { Route } from "playwright-core";
 import { expect, test } from "vitest";
 import { crowd } from "../support/crowd.js";
 import { askingAgent, bash } from "../support/requests.js";
@@ -66,14 +67,17 @@ test("the page installs, passes axe, works by keyboard, and survives an old link
   await page.reload();
   await sees("could not be loaded");
   await page.unrouteAll();
+  const slowAnswer = new Promise<Route>((resolve) => page.route("**/requests/*", resolve));
   await tabTo("Allow once");
   await page.keyboard.press("Enter");
-  await expect.poll(() => button("Allow once").count()).toBe(0);
 
   await page.route("**/api/away", (route) => route.abort());
   await tabTo("Away");
   await page.keyboard.press("Space");
   await button("Close the notice").waitFor();
+  // The answer's success comes later than this failure, and must leave its notice standing.
+  await (await slowAnswer).continue();
+  await expect.poll(() => button("Allow once").count()).toBe(0);
   await page.getByRole("switch").tap({ trial: true });
   await picture("notice");
   await expectAccessible();

@@ -93,7 +93,13 @@ class Dashboard implements App {
   }
 
   say(text: string, tone?: keyof typeof TONES, about?: ShownRequest): void {
+    // It would never be drawn, and would erase a newer notice.
+    if (about && !isSameRequest(about, this.onScreen.shown)) return;
     this.#notice = { text, tone, about, until: performance.now() + NOTICE_MS };
+  }
+
+  unsay(text: string): void {
+    if (this.#notice?.text === text) this.#notice = undefined;
   }
 
   redraw(urgency?: "now"): void {

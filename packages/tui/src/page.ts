@@ -58,6 +58,8 @@ export interface App {
   moveOn(sessionId: string): boolean;
   /** Shows a sentence above the footer until the next key, a timeout, or the `about` request leaving the screen. */
   say(text: string, tone?: "good" | "bad", about?: ShownRequest): void;
+  /** Takes a sentence back, unless a newer one has replaced it. */
+  unsay(text: string): void;
   /** Draws when the work has settled, and says why if it failed. */
   attempt(work: () => unknown): void;
   handOver: HandOver;

@@ -17,6 +17,7 @@ const LINES_ABOVE_ANSWER = 2;
 /** Folded calls take few lines, so filling the screen could read a long transcript whole. Beyond this it takes a key. */
 const MOST_UNASKED_ITEMS = 600;
 const SEARCH_PAGE_ITEMS = 1000;
+const SEARCHING = "Searching earlier turns…";
 
 /** The state where the transcript doesn't show it. */
 function footLines(session: Session, now: number): Line[] {
@@ -237,7 +238,7 @@ export class ConversationView {
       const matches = matchingLines(this.#layout, search.words);
       const earlier = matches.findLast((line) => line < here);
       if (step < 0 && earlier === undefined && feed.hasEarlier) {
-        this.#app.say("Searching earlier turns…");
+        this.#app.say(SEARCHING);
         await feed.readEarlier(SEARCH_PAGE_ITEMS);
         continue;
       }
@@ -249,7 +250,7 @@ export class ConversationView {
       search.at = anchorAt(this.#layout, match);
       const { top, end } = this.#scroller.shown;
       if (match < top || match >= end) this.#scroller.scrollTo(match - Math.floor((end - top) / 2));
-      return this.#app.say("");
+      return this.#app.unsay(SEARCHING);
     }
   }
 }

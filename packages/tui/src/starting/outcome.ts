@@ -39,6 +39,6 @@ export async function attemptStart(
   app.say(progress);
   const outcome = await start({ connection: app.connection(), handOver: app.handOver, isDetached });
   if (outcome.type !== "no-tab") return onOutcome(outcome);
-  app.say("");
+  app.unsay(progress);
   app.ask(noTabPrompt(app, outcome, () => attemptStart(app, progress, start, onOutcome, true)));
 }

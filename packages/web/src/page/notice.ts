@@ -22,9 +22,14 @@ export function useAction(): { isBusy: boolean; act: Act } {
   const [isBusy, setBusy] = useState(false);
   const act: Act = async (action, success) => {
     setBusy(true);
+    const before = notice.get();
     try {
       const result = await action();
-      if (success) say(typeof success === "string" ? success : success(result), false);
+      // `success` may also go to another screen, so it runs in any case.
+      const words = typeof success === "function" ? success(result) : success;
+      const hasAnotherFailed = notice.get() !== before && notice.get()?.isBad;
+      if (hasAnotherFailed) return true;
+      if (words) say(words, false);
       else notice.set(null);
       return true;
     } catch (error) {
