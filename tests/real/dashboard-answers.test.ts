@@ -1,23 +1,23 @@
-import { setTimeout as pause } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { CLI } from "../support/cli.js";
 import { askingAgent, bash, openRequests } from "../support/requests.js";
+import { standIn } from "../support/stand-in.js";
 import { KEYS, openTerminal, runInTerminal } from "../support/terminal.js";
 import { testHome } from "../support/test-home.js";
+import { openTimedDashboard } from "../support/timed-dashboard.js";
 
 async function watching() {
   const scratch = testHome();
   const parts = await askingAgent(scratch);
   await parts.agent.fire("UserPromptSubmit", { prompt: "Go" });
-  const terminal = await openTerminal(scratch);
+  const terminal = await openTimedDashboard(scratch);
   await terminal.waitFor("thinking");
-  /** The half second is the rule under test, so this is one place where time itself is waited for. */
   const lookThenPress = async (shown: string | RegExp, key: string) => {
     await terminal.waitFor(shown);
-    await pause(600);
+    terminal.pass(600);
     // Another key comes first, since the same one twice in a row could be held down.
-    terminal.press(KEYS.right);
-    terminal.press(key);
+    await terminal.press(KEYS.right);
+    await terminal.press(key);
   };
   return { ...parts, scratch, terminal, lookThenPress };
 }
@@ -31,16 +31,35 @@ test("y allows the request on screen, but not one that has only just taken its p
   await lookThenPress(/ {2}echo first/, "\x1b[200~y\x1b[201~");
   await lookThenPress(/ {2}echo first/, "y");
   await terminal.waitFor(/ {2}echo second/);
-  terminal.press(`${KEYS.right}y`);
+  terminal.pass(499);
+  await terminal.press(`${KEYS.right}y`);
   expect(await terminal.waitFor("only just appeared")).not.toContain("Approval sent");
   expect(await first.decision).toEqual({ behavior: "allow" });
   expect(await openRequests(observer)).toMatchObject([{ sent: "allow" }, { sent: null }]);
 
   await lookThenPress(/ {2}echo second/, "N");
   await terminal.waitFor("Note:");
-  terminal.press("Not now\r");
+  await terminal.press("Not now\r");
   expect(await second.decision).toEqual({ behavior: "deny", message: "Not now" });
   await other.waitFor("allow sent: Bash: echo first");
+});
+
+test("a late word about a request that has left the screen doesn't erase a newer notice", async () => {
+  const { scratch, observer, terminal, ask, lookThenPress } = await watching();
+  const neighbour = standIn(scratch, "claude", { session_id: "s2", cwd: "/projects/blog" });
+  await neighbour.fire("UserPromptSubmit", { prompt: "Write" });
+  const first = await ask(bash("echo first"));
+  await terminal.waitFor(/blog[\s\S]* {2}echo first[\s\S]*y allow once/);
+
+  process.kill(observer.pid, "SIGSTOP");
+  await lookThenPress("y allow once", "y");
+  await terminal.press(KEYS.down);
+  await terminal.press(KEYS.tab);
+  await terminal.waitFor("Sorted by name");
+  process.kill(observer.pid, "SIGCONT");
+  expect(await first.decision).toEqual({ behavior: "allow" });
+  await neighbour.fire("PreToolUse", bash("echo later"));
+  expect(await terminal.waitFor("echo later")).toContain("Sorted by name");
 });
 
 test("a command is shown in full, hidden characters marked, before it can be allowed", async () => {
@@ -84,7 +103,7 @@ test("an edit is a diff, and questions take options, several options and free te
     ["Your answer:", "Teal\r"],
   ]) {
     await terminal.waitFor(shown);
-    terminal.press(keys);
+    await terminal.press(keys);
   }
   expect((await asked.decision).updatedInput.answers).toEqual({
     "One?": "Green",
@@ -95,23 +114,23 @@ test("an edit is a diff, and questions take options, several options and free te
 
 test("Enter never approves, and a turns away mode on and off", async () => {
   const { observer, terminal, ask, lookThenPress } = await watching();
-  terminal.press("a");
+  await terminal.press("a");
   await terminal.waitFor("AWAY");
   const request = await ask({ ...bash("git push"), agent_id: "helper" });
   await lookThenPress("y allow once", KEYS.enter);
   await terminal.waitFor("Can't jump");
   expect(await openRequests(observer)).toMatchObject([{ sent: null, by: "away" }]);
-  terminal.press("a");
+  await terminal.press("a");
   expect(await request.decision).toBeUndefined();
   await terminal.waitFor((screen) => !screen.includes("AWAY") && !screen.includes("y allow once"));
 });
 
 /** Sends a key as a keyboard does while it is held: once, again after the delay, and then 25 times a second. */
 async function holdDown(terminal, key: string, delay: number) {
-  terminal.press(key);
-  await pause(delay);
-  for (let count = 0; count < 25; count++, await pause(40)) terminal.press(key);
-  terminal.press("?");
+  await terminal.press(key);
+  terminal.pass(delay);
+  for (let count = 0; count < 25; count++, terminal.pass(40)) await terminal.press(key);
+  await terminal.press("?");
   await terminal.waitFor("Keys");
 }
 
@@ -132,13 +151,27 @@ test("a y that is held doesn't allow a long command, and a held Enter sends no a
   expect(await openRequests(observer)).toMatchObject([{ sent: null }]);
 
   await long.finish();
-  terminal.press("?");
+  await terminal.press("?");
   const questions = ["One?", "Two?"].map((question) => ({ question, options: [{ label: "Yes" }] }));
   await ask({ tool_name: "AskUserQuestion", tool_input: { questions } });
   await lookThenPress("y answer", "y");
   await terminal.waitFor("QUESTION 1 of 2");
   await holdDown(terminal, KEYS.enter, 600);
   expect(await openRequests(observer)).toMatchObject([{ kind: "question", sent: null }]);
+});
+
+test("a y just after Y may be that key held down, and saves no rule", async () => {
+  const { terminal, ask, lookThenPress } = await watching();
+  const rules = [{ toolName: "Bash", ruleContent: "git push:*" }];
+  const suggestion = { type: "addRules", rules, behavior: "allow", destination: "localSettings" };
+  const request = await ask({ ...bash("git push"), permission_suggestions: [suggestion] });
+  await lookThenPress("y allow once", "Y");
+  terminal.pass(2000);
+  await terminal.press("y");
+  await terminal.waitFor(/Bash\(git push:\*\)[\s\S]*That key may be held down/);
+  terminal.pass(2200);
+  await terminal.press("y");
+  expect(await request.decision).toEqual({ behavior: "allow", updatedPermissions: [suggestion] });
 });
 
 test("a plan's approval names its mode, M chooses another, and the notice goes with the request", async () => {

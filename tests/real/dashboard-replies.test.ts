@@ -66,8 +66,6 @@ test("the dashboard queues, steers, interrupts, saves a rule, runs a command, an
   await after("Y", "allow and save");
   await waitFor(/Bash\(\.\/long-job.*\)[\s\S]*saved in the project's \.claude\/settings\.local\.json/);
   expect(existsSync(scratch.path("project/.claude/settings.local.json"))).toBe(false);
-  await pause(150);
-  await after("y", "That key may be held down");
   await after("s", "Ran.");
   expect(scratch.read("project/.claude/settings.local.json")).toContain("./long-job");
 
